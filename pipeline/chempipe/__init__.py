@@ -1,0 +1,1 @@
+"""Find chemicals and diseases in biomedical text, and link them to MeSH."""

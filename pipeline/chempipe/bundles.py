@@ -1,0 +1,38 @@
+"""Where the bundled models and dictionary are, and what identifies their content."""
+
+import hashlib
+from pathlib import Path
+
+import chempipe_models
+from chempipe.errors import UsageError
+
+ROOT = Path(chempipe_models.__file__).parent
+DICTIONARY = ROOT / "mesh" / "mesh.dictionary"
+SYNTAX = ROOT / "syntax"
+RECIPES = ROOT / "recipes"
+MODEL_CONFIG = "model.json"
+
+# Raise this when a code change alters tags or mentions: stored ones are then made again.
+ANNOTATOR_VERSION = 1
+
+
+def model_names() -> list[str]:
+    return sorted(path.parent.name for path in ROOT.glob(f"*/{MODEL_CONFIG}"))
+
+
+def find_model(name_or_folder: str | Path) -> Path:
+    """The folder of a bundled model, or of one that `train` wrote."""
+    if name_or_folder in model_names():
+        return ROOT / name_or_folder
+    if Path(name_or_folder, MODEL_CONFIG).is_file():
+        return Path(name_or_folder).resolve()
+    raise UsageError(
+        f"{name_or_folder}: not a model. Give a bundled one ({', '.join(model_names())}) "
+        f"or a folder that `chempipe train` wrote, which holds {MODEL_CONFIG}."
+    )
+
+
+def fingerprint(path: Path) -> str:
+    """A checksum of a file. A model's config holds its other files' checksums, so stands for it."""
+    with (path / MODEL_CONFIG if path.is_dir() else path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

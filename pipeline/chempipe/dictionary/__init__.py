@@ -1,0 +1,1 @@
+"""Dictionaries: their sources and their compiled form."""

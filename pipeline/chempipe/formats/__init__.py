@@ -1,0 +1,1 @@
+"""File formats: bytes to Arrow tables, and back."""

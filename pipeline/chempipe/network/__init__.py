@@ -1,0 +1,1 @@
+"""The Att-BiLSTM-CRF and its variants."""

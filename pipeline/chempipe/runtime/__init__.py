@@ -1,0 +1,1 @@
+"""Workers, devices and the tasks that they run."""
