@@ -1,0 +1,62 @@
+"""Mentions as runs of tokens, and their conversion to offsets and text."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from chempipe.buffers import Array, offsets_of, string_array, string_buffers
+from chempipe.schema import MENTION
+from chempipe.text.tokens import Tokens
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spans:
+    """Runs of tokens in text order. None overlaps another or leaves its passage."""
+
+    types: tuple[str, ...]
+    first: Array  # int32, the first token
+    stop: Array  # int32, one past the last token
+    type: Array  # int32, index into `types`
+    score: Array  # float32
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def take(self, rows: Array) -> "Spans":
+        return replace(
+            self,
+            first=self.first[rows],
+            stop=self.stop[rows],
+            type=self.type[rows],
+            score=self.score[rows],
+        )
+
+
+def span_texts(tokens: Tokens, first: Array, stop: Array) -> pa.StringArray:
+    """The source text of each run of tokens."""
+    start = tokens.start_byte[first]
+    sizes = tokens.end_byte[stop - 1] - start
+    offsets = offsets_of(sizes)
+    places = np.repeat(start - offsets[:-1], sizes) + np.arange(offsets[-1], dtype=np.int32)
+    return string_array(offsets, string_buffers(tokens.text)[1].take(places))
+
+
+def to_mentions(
+    documents: pa.ListArray, tokens: Tokens, spans: Spans, concepts: pa.ListArray
+) -> pa.ListArray:
+    """One list of `schema.MENTION` a document. `concepts` has one list a span."""
+    passage = np.searchsorted(tokens.passages, spans.first, "right") - 1
+    origin = pc.struct_field(documents.flatten(), "offset").to_numpy()[passage]
+    borders = np.searchsorted(spans.first, tokens.documents).astype(np.int32)
+    columns = [
+        (passage - np.repeat(tokens.document_passages[:-1], np.diff(borders))).astype(np.int32),
+        origin + tokens.start[spans.first],
+        origin + tokens.end[spans.stop - 1],
+        span_texts(tokens, spans.first, spans.stop),
+        pa.array(spans.types, pa.string()).take(spans.type),
+        concepts,
+        spans.score,
+    ]
+    return pa.ListArray.from_arrays(borders, pa.StructArray.from_arrays(columns, type=MENTION))
