@@ -43,7 +43,8 @@ def _split(
                     if dotted and not spaced[stop - 1] and initial[before] >= 65:  # i.v. and e.g.
                         opens = False
                     elif 97 <= following <= 122:  # "p53 binds", but not "E. coli"
-                        opens = size[before] > 4 and not abbreviated[before]
+                        whole = size[before] > 4 or initial[before] == 41
+                        opens = whole and not abbreviated[before]
                     else:
                         opens = following != 40 and following != 61 and not abbreviated[before]
                 opens |= length >= (_CUT_AT_COMMA if last == 44 or last == 59 else _CUT_AT_SPACE)
