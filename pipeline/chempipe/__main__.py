@@ -1,0 +1,6 @@
+"""`python -m chempipe`."""
+
+from chempipe.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="chempipe")

@@ -1,0 +1,45 @@
+"""Options that several commands share."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from chempipe import bundles
+
+corpus = click.option(
+    "--corpus",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="corpus",
+    envvar="CHEMPIPE_CORPUS",
+    show_default=True,
+    show_envvar=True,
+    help="The folder of Parquet that holds the documents.",
+)
+model = click.option(
+    "--model",
+    metavar="NAME_OR_DIR",
+    default="default",
+    show_default=True,
+    help="A bundled model, or a folder that `chempipe train` wrote.",
+)
+dictionary = click.option(
+    "--dictionary",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default=bundles.DICTIONARY,
+    help="A file that `chempipe dictionary build` wrote.  [default: the bundled MeSH]",
+)
+workers = click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    help="How many work at once.  [default: one for each allowed core]",
+)
+as_json = click.option(
+    "--json", "as_json", is_flag=True, help="Print a summary object to standard output."
+)
+
+
+def print_json(summary: Mapping[str, object]) -> None:
+    """What `--json` does."""
+    click.echo(json.dumps(summary))
