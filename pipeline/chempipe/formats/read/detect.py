@@ -1,0 +1,52 @@
+"""Telling a file's format from its first bytes."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from chempipe.formats.read import json_records, nbib, plain, pubtator, table
+from chempipe.formats.read.records import FormatError, Record
+from chempipe.formats.read.streams import open_bytes
+
+_HEAD_BYTES = 1 << 20
+_XML = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<\0?[?!A-Za-z]")
+_JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{\]]|$))')
+_ARCHIVE = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0|.{257}ustar[\0 ]", re.DOTALL)
+
+
+def detect(path: Path) -> tuple[str, Iterator[Record]]:
+    """The format's name, and the file's records."""
+    with open_bytes(path) as stream:
+        start = stream.read(_HEAD_BYTES)
+    if _ARCHIVE.match(start):
+        raise FormatError("an archive or an Office file. Unpack it, or save it as CSV or text.")
+    if _XML.match(start):
+        return _detect_xml(path)
+    head = start.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+    if len(start) < _HEAD_BYTES and not head.strip():
+        raise FormatError("the file is empty. Download or copy it again.")
+    if _JSON.match(head):
+        return json_records.format_name(head), json_records.records(path, head)
+    if layout := table.find_layout(head):
+        return "table", table.records(path, layout)
+    if pubtator.TEXT_LINE.search(head):
+        return "pubtator", pubtator.records(path)
+    if nbib.PMID_LINE.search(head):
+        return "nbib", nbib.records(path)
+    return "text", plain.records(path, start)
+
+
+def _detect_xml(path: Path) -> tuple[str, Iterator[Record]]:
+    from chempipe.formats.read import bioc_xml, jats, pubmed_xml, xml_stream
+
+    root = xml_stream.root_name(path)
+    if root in pubmed_xml.ROOTS:
+        return "pubmed-xml", pubmed_xml.records(path, root)
+    if root in jats.ROOTS:
+        return "jats", jats.records(path)
+    if root == "collection":
+        return "bioc-xml", bioc_xml.records(path)
+    raise FormatError(
+        f"XML whose root is <{root}>, which is not PubMed XML, BioC or JATS. "
+        "If it was downloaded, check that it is not an error page."
+    )

@@ -1,0 +1,59 @@
+"""A citation from named fields: a row of a table, or a JSON object."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from chempipe.formats.read.records import Document, RecordError, citation, pmc_id, year_in
+
+IDS = ("id", "pmid", "pmcid", "doi")  # the first that has a value is the document's id
+TEXTS = ("title", "abstract", "text")
+
+_SYNONYMS = {
+    "pubmedid": "pmid",
+    "articletitle": "title",
+    "abstracttext": "abstract",
+    "abstractnote": "abstract",
+    "publicationyear": "year",
+}
+
+
+@lru_cache(maxsize=1024)
+def canonical(name: str) -> str:
+    """A field's name without its case, spaces and punctuation."""
+    letters = "".join(filter(str.isalnum, name.lower()))
+    return _SYNONYMS.get(letters, letters)
+
+
+def document(fields: Mapping[str, object]) -> Document:
+    """`fields` has canonical names."""
+    id_ = next(filter(None, (_detail(fields, name) for name in IDS)), None)
+    if id_ is None:
+        raise RecordError('it has no "id"')
+    if not any(name in fields for name in TEXTS):
+        raise RecordError('it has no "title", "abstract" or "text"')
+    return Document(
+        id_,
+        pmid=_detail(fields, "pmid"),
+        pmcid=pmc_id(_detail(fields, "pmcid")),
+        year=year_in(_detail(fields, "year")),
+        journal=_detail(fields, "journal"),
+        language=_detail(fields, "language"),
+        doi=_detail(fields, "doi"),
+        passages=citation(
+            _text(fields, "title"), _text(fields, "abstract") or _text(fields, "text")
+        ),
+    )
+
+
+def _detail(fields: Mapping[str, object], name: str) -> str | None:
+    value = fields.get(name)
+    return value.strip() or None if isinstance(value, str) else None
+
+
+def _text(fields: Mapping[str, object], name: str) -> str:
+    value = fields.get(name)
+    if value is None or value != value:  # pandas writes a missing value as NaN
+        return ""
+    if not isinstance(value, str):
+        raise RecordError(f'its "{name}" is not a string')
+    return value

@@ -1,0 +1,94 @@
+"""PubMed's own text export (MEDLINE format, .nbib): a tag and a value on each line."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from chempipe.formats.read.records import (
+    Document,
+    FormatError,
+    Record,
+    RecordError,
+    attempt,
+    checked_pmid,
+    citation,
+    pmc_id,
+    squeeze,
+    whole_number,
+    year_in,
+)
+from chempipe.formats.read.streams import open_text
+
+PMID_LINE = re.compile(r"^PMID- ", re.MULTILINE)
+
+_FIELD = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)")
+_BANNER = re.compile(r"==> .* <==$")  # what `head` and `tail` put between the files that they join
+
+_Fields = defaultdict[str, list[list[str]]]  # the lines of each value of each tag
+
+
+def records(path: Path) -> Iterator[Record]:
+    with open_text(path) as lines:
+        for number, fields in _blocks(lines):
+            yield attempt(_document, fields, f"line {number}")
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, _Fields]]:
+    """A record runs from one PMID to the next."""
+    fields: _Fields = defaultdict(list)
+    value: list[str] = []
+    first = number = 0
+    raw = ""
+    for number, raw in enumerate(lines, 1):
+        line = raw.removeprefix("\ufeff").rstrip(" \t\n")
+        if not line or _BANNER.match(line):
+            continue
+        if field := _FIELD.match(line):
+            tag = field[1]
+            if tag == "PMID" and fields:
+                yield first, fields
+                fields = defaultdict(list)
+            first = first if fields else number
+            value = [line[field.end() :]]
+            fields[tag].append(value)
+        elif fields:
+            value.append(line)  # indented or not: exports break some values at their own line ends
+    if (
+        fields
+        and not raw.endswith("\n")
+        and not fields.keys() & {"SO", "PST", "AID"}
+        and fields.keys() & {"OWN", "STAT"}
+    ):
+        raise FormatError(f"line {number}: the last record is cut short. Export it again.")
+    if fields:
+        yield first, fields
+
+
+def _document(fields: _Fields) -> Document:
+    def every(*tags: str) -> list[str]:
+        return [squeeze(" ".join(lines)) for tag in tags for lines in fields.get(tag, ())]
+
+    def first(*tags: str) -> str | None:
+        return next(filter(None, every(*tags)), None)
+
+    pmid = checked_pmid(first("PMID"))
+    if len(every("TI")) > 1:
+        raise RecordError("it has two titles, so a PMID line is missing")
+    # OABL gives the language of each other abstract, where they are not all in English.
+    languages = every("OABL") or ["eng"]
+    other = (text for text, code in zip(every("OAB"), languages, strict=False) if code == "eng")
+    dois = (id_.removesuffix(" [doi]") for id_ in every("AID", "LID") if id_.endswith(" [doi]"))
+    return Document(
+        pmid,
+        pmid=pmid,
+        pmcid=pmc_id(first("PMC")),
+        version=whole_number(first("VID") or 1, "version"),
+        year=year_in(first("DP")),
+        journal=first("JT", "TA", "BTI"),
+        language=first("LA"),
+        doi=next(dois, None),
+        publication_types=every("PT"),
+        mesh_headings=[(None, heading.split("/")[0].lstrip("*")) for heading in every("MH")],
+        passages=citation(first("TI", "TT", "BTI") or "", " ".join(every("AB")) or next(other, "")),
+    )

@@ -1,0 +1,88 @@
+"""Streaming XML safely: no DTD is loaded, and no entity comes from outside the file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from chempipe.formats.read.records import FormatError
+from chempipe.formats.read.streams import open_bytes
+
+Element = etree._Element
+
+# huge_tree lets an oversized document be read and rejected alone. libxml2 still limits how far
+# entities may expand.
+OPTIONS: dict[str, Any] = {
+    "resolve_entities": "internal",
+    "load_dtd": False,
+    "no_network": True,
+    "huge_tree": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
+_CHUNK = 1 << 16
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn libxml2's errors into ours."""
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        cause = " ".join(error.msg.rsplit(", line ", 1)[0].split())
+        if "amplification" in cause or "loop" in cause:
+            problem = "its entities expand without bound, as an entity bomb's do. Remove them."
+        elif "not defined" in cause:
+            problem = (
+                f"{cause}. Entities are never read from outside the file: "
+                "write the characters themselves."
+            )
+        else:
+            problem = f"malformed or truncated XML ({cause}). Correct it, or download it again."
+        raise FormatError(f"line {error.lineno}: {problem}") from None
+
+
+def chunks(path: Path) -> Iterator[bytes]:
+    with open_bytes(path) as stream:
+        while chunk := stream.read(_CHUNK):
+            yield chunk
+
+
+def root_name(path: Path) -> str:
+    with explained():
+        root = next(_events(chunks(path), "start", None))
+    return str(root.tag).rpartition("}")[2]
+
+
+def elements(path: Path, tags: Sequence[str]) -> Iterator[Element]:
+    return parse(chunks(path), tags)
+
+
+def parse(content: Iterable[bytes], tags: Sequence[str]) -> Iterator[Element]:
+    """Yield each element with one of these tags when it is complete, and then forget it."""
+    with explained():
+        for element in _events(content, "end", tags):
+            yield element
+            element.clear()
+            if (parent := element.getparent()) is not None:
+                del parent[: parent.index(element)]
+
+
+def _events(content: Iterable[bytes], event: Any, tags: Sequence[str] | None) -> Iterator[Any]:
+    parser = etree.XMLPullParser([event], tag=tags, **OPTIONS)
+    for chunk in content:
+        parser.feed(chunk)
+        yield from (element for _, element in parser.read_events())
+    parser.close()
+    yield from (element for _, element in parser.read_events())
+
+
+def flatten(element: Element | None) -> str:
+    """All the text in an element, without its markup."""
+    if element is None:
+        return ""
+    if not len(element):
+        return element.text or ""
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
