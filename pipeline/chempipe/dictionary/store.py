@@ -1,0 +1,119 @@
+"""The dictionary file: one Parquet table of names, with a format version."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from chempipe.buffers import Array
+from chempipe.dictionary.keys import hash_names, normalise
+from chempipe.errors import InputError
+
+FORMAT_VERSION = 1
+TYPES = ("Chemical", "Disease", "Protein")
+CHEMICAL, DISEASE, PROTEIN = range(3)
+
+
+class Rank(IntEnum):
+    """Where a name is from. Of two equal names, the lower rank wins. Stored: never renumber."""
+
+    OWN = 10  # a user's table
+    ANNOTATED = 20  # learned from people's annotations
+    HEADING = 30  # MeSH
+    ENTRY_TERM = 31
+    SUPPLEMENT = 32
+    SUPPLEMENT_TERM = 33
+    VOCABULARY = 40  # Jochem, CTD, OBO
+    PREDICTED = 50  # learned from a machine's annotations
+    ONTOLOGY = 60  # the bundled ChEBI, Mondo and Disease Ontology names
+    LOOSE = 70  # synonyms too noisy for tagging
+
+
+LINKING_ONLY = (Rank.ANNOTATED, Rank.PREDICTED, Rank.LOOSE)
+
+SCHEMA = pa.schema(
+    [
+        pa.field("name", pa.string(), nullable=False),  # folded
+        pa.field("concept", pa.string(), nullable=False),  # prefixed ids joined by |, or empty
+        pa.field("type", pa.int8(), nullable=False),  # index into TYPES
+        pa.field("rank", pa.int8(), nullable=False),
+        pa.field("cased", pa.bool_(), nullable=False),  # matches only in this very case
+    ]
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dictionary:
+    """Names and what they stand for. What is derived from them is worked out on first use."""
+
+    name: str
+    table: pa.Table  # of SCHEMA, in one chunk
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def strings(self, column: str) -> pa.StringArray:
+        values = self.table[column]
+        return values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
+
+    def numbers(self, column: str) -> Array:
+        return np.asarray(self.table[column])
+
+    @cached_property
+    def normal(self) -> pa.StringArray:
+        return normalise(self.strings("name"), self.numbers("cased"))
+
+    @cached_property
+    def keys(self) -> Array:
+        return hash_names(self.normal)[0]
+
+    @cached_property
+    def by_rank(self) -> Array:
+        """Row numbers, the most trusted first."""
+        return np.argsort(self.numbers("rank"), kind="stable").astype(np.int32)
+
+
+def save_dictionary(dictionary: Dictionary, path: Path) -> None:
+    metadata = {"chempipe.dictionary": str(FORMAT_VERSION), "name": dictionary.name}
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        pq.write_table(
+            dictionary.table.replace_schema_metadata(metadata),
+            partial,
+            row_group_size=max(len(dictionary), 1),
+            data_page_size=1 << 26,
+            use_dictionary=["type", "rank"],
+            column_encoding={"name": "DELTA_LENGTH_BYTE_ARRAY", "concept": "DELTA_BYTE_ARRAY"},
+            compression="zstd",
+            compression_level=17,
+            write_statistics=False,
+            write_page_checksum=True,
+        )
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def load_dictionary(path: Path) -> Dictionary:
+    remedy = "Give a file that `chempipe dictionary build` wrote."
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. {remedy}")
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            metadata = file.schema_arrow.metadata or {}
+            version = metadata.get(b"chempipe.dictionary", b"").decode()
+            if not version:
+                raise InputError(f"{path}: not a dictionary. {remedy}")
+            if version != str(FORMAT_VERSION):
+                raise InputError(
+                    f"{path}: a dictionary of format {version}, and this chempipe reads format "
+                    f"{FORMAT_VERSION}. Upgrade chempipe."
+                )
+            table = file.read(use_threads=False)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{path}: not a dictionary, or a damaged one. {remedy}") from error
+    return Dictionary(name=metadata[b"name"].decode(), table=table.combine_chunks())
