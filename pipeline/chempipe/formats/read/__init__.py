@@ -25,7 +25,7 @@ BATCH_ROWS = 1000
 BATCH_CHARACTERS = 4_000_000  # a batch ends with the document that reaches this
 
 _KEYED = ("pubmed-xml", "nbib")
-_DOCUMENTS = pa.list_(pa.struct(list(DOCUMENT)))
+_ROW = pa.struct(list(DOCUMENT))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +98,5 @@ def _size(document: Document) -> int:
 
 
 def _table(documents: list[Document]) -> pa.Table:
-    # Unlike pa.array, pa.scalar does not import pandas, which would take a third of a second.
-    rows = pa.scalar(documents, _DOCUMENTS).values
+    rows = pa.array(documents, _ROW)
     return pa.Table.from_batches([pa.RecordBatch.from_struct_array(rows)])

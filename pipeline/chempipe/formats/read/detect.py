@@ -27,12 +27,15 @@ def detect(path: Path) -> tuple[str, Iterator[Record]]:
         raise FormatError("the file is empty. Download or copy it again.")
     if _JSON.match(head):
         return json_records.format_name(head), json_records.records(path, head)
-    if layout := table.find_layout(head):
-        return "table", table.records(path, layout)
-    if pubtator.TEXT_LINE.search(head):
-        return "pubtator", pubtator.records(path)
-    if nbib.PMID_LINE.search(head):
-        return "nbib", nbib.records(path)
+    # The first line that belongs to a format decides: later ones may be the documents' own text.
+    layout = table.find_layout(head)
+    for number, line in enumerate(head.split("\n"), 1):
+        if pubtator.TEXT_LINE.match(line):
+            return "pubtator", pubtator.records(path)
+        if line.startswith("PMID- "):
+            return "nbib", nbib.records(path)
+        if layout and layout.header_line == number:
+            return "table", table.records(path, layout)
     return "text", plain.records(path, start)
 
 
@@ -41,7 +44,7 @@ def _detect_xml(path: Path) -> tuple[str, Iterator[Record]]:
 
     root = xml_stream.root_name(path)
     if root in pubmed_xml.ROOTS:
-        return "pubmed-xml", pubmed_xml.records(path, root)
+        return "pubmed-xml", pubmed_xml.records(path)
     if root in jats.ROOTS:
         return "jats", jats.records(path)
     if root == "collection":

@@ -47,7 +47,10 @@ def document(fields: Mapping[str, object]) -> Document:
 
 def _detail(fields: Mapping[str, object], name: str) -> str | None:
     value = fields.get(name)
-    return value.strip() or None if isinstance(value, str) else None
+    if not isinstance(value, str):
+        return None
+    # pandas makes floats of a column of numbers that has a gap.
+    return (value.strip().removesuffix(".0") if name == "pmid" else value.strip()) or None
 
 
 def _text(fields: Mapping[str, object], name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from lxml import etree
@@ -16,6 +17,7 @@ from chempipe.formats.read.records import (
     squeeze,
     year_in,
 )
+from chempipe.formats.read.streams import file_id
 from chempipe.formats.read.xml_stream import Element, elements, flatten
 
 ROOTS = ("article", "pmc-articleset", "OAI-PMH")
@@ -54,12 +56,14 @@ _Block = tuple[str, str, str]  # section, section type, text
 
 def records(path: Path) -> Iterator[Record]:
     for article in elements(path, ("{*}article",)):
-        yield attempt(_document, article, f"line {article.sourceline}")
+        yield attempt(partial(_document, name=file_id(path)), article, f"line {article.sourceline}")
 
 
-def _document(article: Element) -> Document:
+def _document(article: Element, name: str) -> Document:
     for element in article.iter(etree.Element):
         element.tag = str(element.tag).rpartition("}")[2]
+    if article.find("front") is None:
+        raise RecordError("it has no <front>, as a JATS article must")
     etree.strip_elements(article, *_LEFT_OUT, with_tail=False)
     for line_break in article.iter("break"):
         line_break.text = " "
@@ -72,10 +76,7 @@ def _document(article: Element) -> Document:
         return next(filter(None, ids), None)
 
     pmid, pmcid, doi = article_id("pmid"), pmc_id(article_id("pmcid", "pmc")), article_id("doi")
-    id_ = pmid or pmcid or doi or text(f"{_META}article-id")
-    if id_ is None:
-        raise RecordError("it has no <article-id>")
-    titles = (text(f"{_META}title-group/{name}") for name in ("article-title", "subtitle"))
+    titles = (text(f"{_META}title-group/{tag}") for tag in ("article-title", "subtitle"))
     blocks = [("title", "TITLE", ": ".join(filter(None, titles)))]
     try:
         for part in article.xpath(f"{_META}abstract | *[not(self::front)]"):
@@ -88,7 +89,7 @@ def _document(article: Element) -> Document:
         passages.append(Passage(offset, section, content, [("section_type", section_type)]))
         offset += len(content) + 1
     return Document(
-        id_,
+        pmid or pmcid or doi or name,
         pmid=pmid,
         pmcid=pmcid,
         year=year_in(text(f"{_META}pub-date/year")),

@@ -19,7 +19,8 @@ from chempipe.formats.read.records import (
 from chempipe.formats.read.streams import open_text
 
 _BIOC = re.compile(r'"passages"\s*:')
-_LINES = re.compile(r'\s*\{[ \t]*"[^\n]*[^\s,\[{:][ \t]*\n\s*\{')
+# The first line is a whole object, or a damaged one that another follows.
+_LINES = re.compile(r'\s*\{[ \t]*"[^\n]*(?:\}[ \t]*\n(?!\s*[,\]}])|[^\s,\[{:][ \t]*\n\s*\{)')
 
 
 def format_name(head: str) -> str:

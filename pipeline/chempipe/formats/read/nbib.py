@@ -20,8 +20,6 @@ from chempipe.formats.read.records import (
 )
 from chempipe.formats.read.streams import open_text
 
-PMID_LINE = re.compile(r"^PMID- ", re.MULTILINE)
-
 _FIELD = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)")
 _BANNER = re.compile(r"==> .* <==$")  # what `head` and `tail` put between the files that they join
 
@@ -35,34 +33,28 @@ def records(path: Path) -> Iterator[Record]:
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, _Fields]]:
-    """A record runs from one PMID to the next."""
+    """A record runs from one PMID to the next. Whatever precedes the first is a record too."""
     fields: _Fields = defaultdict(list)
     value: list[str] = []
-    first = number = 0
-    raw = ""
+    first, raw = 1, ""
     for number, raw in enumerate(lines, 1):
         line = raw.removeprefix("\ufeff").rstrip(" \t\n")
         if not line or _BANNER.match(line):
             continue
-        if field := _FIELD.match(line):
-            tag = field[1]
-            if tag == "PMID" and fields:
+        field = _FIELD.match(line)
+        if field and field[1] == "PMID":
+            if value:
                 yield first, fields
-                fields = defaultdict(list)
-            first = first if fields else number
+            fields, first = defaultdict(list), number
+        if field:
             value = [line[field.end() :]]
-            fields[tag].append(value)
-        elif fields:
+            fields[field[1]].append(value)
+        else:
             value.append(line)  # indented or not: exports break some values at their own line ends
-    if (
-        fields
-        and not raw.endswith("\n")
-        and not fields.keys() & {"SO", "PST", "AID"}
-        and fields.keys() & {"OWN", "STAT"}
-    ):
-        raise FormatError(f"line {number}: the last record is cut short. Export it again.")
-    if fields:
-        yield first, fields
+    # PubMed starts each record with its status, and ends it with its source or its ids.
+    if not raw.endswith("\n") and "STAT" in fields and not fields.keys() & {"SO", "AID"}:
+        raise FormatError(f"line {first}: the last record is truncated. Export it again.")
+    yield first, fields
 
 
 def _document(fields: _Fields) -> Document:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chempipe.formats.read.records import MAX_CHARACTERS, Document, FormatError, Passage, Record
-from chempipe.formats.read.streams import open_text
+from chempipe.formats.read.streams import file_id, open_text, uncompressed_name
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
 _PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[^\S\n]*+\S[^\n]*+)*+")
-_BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")  # these get the advice to save as UTF-8
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _FORMATS = (
     "Give PubMed XML or .nbib, BioC, PubTator, JATS, JSON lines, "
     'CSV or TSV with "id", "title" and "abstract" columns, or prose in a .txt file.'
@@ -32,13 +32,11 @@ _REMAINS = {
 
 
 def records(path: Path, start: bytes) -> Iterator[Record]:
-    name = Path(path.stem if path.suffix.lower() in _COMPRESSED else path.name)
-    if b"\0" in start and not start.startswith((b"\xff\xfe", b"\xfe\xff")):
+    suffix = uncompressed_name(path).suffix
+    if _BINARY.search(start) and not start.startswith(_UTF16_MARKS):
         raise FormatError(f"binary data, in no known format. {_FORMATS}")
     with open_text(path) as file:
         text = file.read(MAX_CHARACTERS + 1)
-    if _BINARY.search(text):
-        raise FormatError(f"binary data, in no known format. {_FORMATS}")
     if len(text) > MAX_CHARACTERS:
         raise FormatError(
             f"in no known format, and over the limit of {MAX_CHARACTERS:,} characters for one "
@@ -48,12 +46,11 @@ def records(path: Path, start: bytes) -> Iterator[Record]:
         if found := remains.search(text):
             line = text.count("\n", 0, found.start()) + 1
             raise FormatError(f"line {line}: unrecognised; it looks like {kind}. {_FORMATS}")
-    if name.suffix.lower() not in _TEXT_SUFFIXES:
-        raise FormatError(f"unrecognised content for a {name.suffix} file. {_FORMATS}")
+    if suffix.lower() not in _TEXT_SUFFIXES:
+        raise FormatError(f"unrecognised content for a {suffix} file. {_FORMATS}")
     passages = [
         Passage(found.start(), "paragraph", found[0].rstrip())
         for found in _PARAGRAPH.finditer(text)
     ]
     if passages:
-        # A file's name need not be valid Unicode.
-        yield Document(name.stem.encode(errors="replace").decode(), passages=passages)
+        yield Document(file_id(path), passages=passages)

@@ -1,6 +1,8 @@
 """PubMed XML: articles, books and deletions, under either root element or none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from chempipe.formats.read.records import (
@@ -9,66 +11,130 @@ from chempipe.formats.read.records import (
     Record,
     RecordError,
     Rejection,
-    attempt,
     checked_pmid,
     citation,
     pmc_id,
-    squeeze,
     whole_number,
     year_in,
 )
-from chempipe.formats.read.xml_stream import Element, elements, flatten
+from chempipe.formats.read.xml_slices import Tag, attribute, convert_records, text
 
-_DELETIONS = ("DeleteCitation", "DeleteDocument")
-_WRAPPED = ("PubmedArticle", "PubmedBookArticle")
-_BARE = ("MedlineCitation", "BookDocument")
-ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet", *_WRAPPED, *_BARE)
+_CITATIONS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", "BookDocument")
+ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet", *_CITATIONS)
+
+_PMID = Tag("PMID")
+_DATE = Tag("PubDate")
+_JOURNAL = Tag("Title")
+_BOOK = Tag("BookTitle")
+_TITLE = Tag("ArticleTitle")
+_VERNACULAR = Tag("VernacularTitle")
+_ABSTRACT = Tag("Abstract")
+_OTHER_ABSTRACT = Tag("OtherAbstract")
+_SECTION = Tag("AbstractText")
+_LOCATION = Tag("ELocationID")
+_LANGUAGE = Tag("Language")
+_TYPES = Tag("PublicationTypeList")
+_TYPE = Tag("PublicationType")
+_HEADINGS = Tag("MeshHeadingList")
+_IDS = Tag("ArticleIdList")
+_DESCRIPTOR = Tag("DescriptorName")
+_ID = Tag("ArticleId")
+
+# For values that recur from record to record: journals, dates, headings, labels.
+_remembered = lru_cache(maxsize=1 << 15)
+_name = _remembered(text)
+_attribute = _remembered(attribute)
 
 
-def records(path: Path, root: str) -> Iterator[Record]:
-    tags = _WRAPPED if root.startswith("Pubmed") else _BARE
-    for element in elements(path, (*tags, *_DELETIONS)):
-        if element.tag in _DELETIONS:
-            yield from map(_deletion, element.iterfind("PMID"))
-        else:
-            yield attempt(_document, element, f"line {element.sourceline}")
+def records(path: Path) -> Iterator[Record]:
+    tags = (*_CITATIONS, "DeleteCitation", "DeleteDocument")
+    return chain.from_iterable(convert_records(path, tags, _convert))
 
 
-def _key(pmid: Element | None) -> tuple[str, int]:
-    if pmid is None:
-        raise RecordError("it has no PMID")
-    return checked_pmid(pmid.text), whole_number(pmid.get("Version") or 1, "version")
-
-
-def _deletion(pmid: Element) -> Record:
+def _convert(xml: bytes, number: int) -> Sequence[Record]:
+    if xml.startswith(b"<Delete"):
+        return [_deletion(attributes, pmid, number) for attributes, pmid in _PMID.every(xml)]
     try:
-        return Deletion(*_key(pmid))
+        return [_document(xml)]
     except RecordError as error:
-        return Rejection(f"line {pmid.sourceline}", str(error))
+        return [Rejection(f"record {number}", str(error))]
 
 
-def _document(record: Element) -> Document:
-    body = record if record.tag in _BARE else next(record.iterchildren(*_BARE), record)
-    pmid, version = _key(body.find("PMID"))
-    article = body.find("Article")
-    article = body if article is None else article
-    title = ""
-    for name in ("ArticleTitle", "VernacularTitle", "Book/BookTitle"):
-        title = title or squeeze(flatten(article.find(name)))
-    abstract = _abstract(article.find("Abstract"))
-    for other in body.iterfind("OtherAbstract"):
-        if other.get("Language", "eng") == "eng":
-            abstract = abstract or _abstract(other)
-    return Document(pmid, pmid=pmid, version=version, passages=citation(title, abstract))
+def _deletion(attributes: bytes, pmid: bytes, number: int) -> Record:
+    try:
+        return Deletion(checked_pmid(text(pmid)), _version(attributes))
+    except RecordError as error:
+        return Rejection(f"a deletion in record {number}", str(error))
 
 
-def _abstract(abstract: Element | None) -> str:
-    if abstract is None:
-        return ""
+def _document(xml: bytes) -> Document:
+    """Text is looked for in the whole record. The other fields are read in the DTD's order."""
+    attributes, content, at = _PMID.find(xml)
+    pmid = checked_pmid("" if xml.find(b"<CommentsCorrections", 0, at) > 0 else text(content))
+    _, date, at = _DATE.find(xml, at)
+    _, journal, at = _JOURNAL.find(xml, at)
+    title = text(_TITLE.find(xml)[1]) or text(_VERNACULAR.find(xml)[1]) or text(_BOOK.find(xml)[1])
+    abstract = _abstract(_ABSTRACT.find(xml)[1]) or _other_abstract(xml)
+    _, language, at = _LANGUAGE.find(xml, at)
+    _, types, at = _TYPES.find(xml, at)
+    _, headings, at = _HEADINGS.find(xml, at)
+    _, own_ids, end = _IDS.find(xml, at)
+    if xml.find(b"<Reference", at, end) > 0:
+        own_ids = b""
+    ids = {_attribute(kind, b"IdType"): id_ for kind, id_ in _ID.every(own_ids)}
+    return Document(
+        pmid,
+        pmid,
+        pmc_id(text(ids["pmc"])) if "pmc" in ids else None,
+        _version(attributes),
+        _year(date),
+        _name(journal or _BOOK.find(xml)[1]) or None,
+        _name(language) or None,
+        text(ids.get("doi") or _located_doi(xml)) or None,
+        _publication_types(types) if types else [text(name) for _, name in _TYPE.every(xml)],
+        list(map(_heading, _DESCRIPTOR.every(headings))),
+        (),
+        citation(title, abstract),
+    )
+
+
+def _abstract(xml: bytes) -> str:
     parts = []
-    for section in abstract.iterchildren("AbstractText"):
-        label = squeeze(section.get("Label", ""))
-        if label and label != "UNLABELLED":
+    for attributes, content in _SECTION.every(xml):
+        if attributes and (label := _attribute(attributes, b"Label")) not in ("", "UNLABELLED"):
             parts.append(f"{label}:")
-        parts.append(flatten(section))
-    return squeeze(" ".join(parts))
+        if section := text(content):
+            parts.append(section)
+    return " ".join(parts)
+
+
+def _other_abstract(xml: bytes) -> str:
+    for attributes, content in _OTHER_ABSTRACT.every(xml):
+        if _attribute(attributes, b"Language") in ("", "eng") and (abstract := _abstract(content)):
+            return abstract
+    return ""
+
+
+def _located_doi(xml: bytes) -> bytes:
+    dois = (doi for kind, doi in _LOCATION.every(xml) if _attribute(kind, b"EIdType") == "doi")
+    return next(dois, b"")
+
+
+@_remembered
+def _version(attributes: bytes) -> int:
+    return whole_number(attribute(attributes, b"Version") or 1, "version")
+
+
+@_remembered
+def _year(date: bytes) -> int | None:
+    return year_in(text(date.replace(b"<", b" <")))
+
+
+@_remembered
+def _publication_types(xml: bytes) -> tuple[str, ...]:
+    return tuple(text(name) for _, name in _TYPE.every(xml))
+
+
+@_remembered
+def _heading(descriptor: tuple[bytes, bytes]) -> tuple[str | None, str]:
+    return attribute(descriptor[0], b"UI") or None, text(descriptor[1])

@@ -17,7 +17,7 @@ from chempipe.formats.read.records import (
 )
 from chempipe.formats.read.streams import open_text
 
-TEXT_LINE = re.compile(r"^([^|\t\n]+)\|([ta])\|", re.MULTILINE)
+TEXT_LINE = re.compile(r"([^|\t]+)\|([ta])\|")
 
 _Block = list[tuple[int, str]]  # a document's lines, with their numbers
 

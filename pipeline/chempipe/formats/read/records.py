@@ -108,10 +108,9 @@ def whole_number(value: object, name: str) -> int:
 
 
 def checked_pmid(text: str | None) -> str:
-    pmid = (text or "").strip()
-    if not pmid:
+    if not text:
         raise RecordError("it has no PMID")
-    return str(whole_number(pmid, "PMID"))
+    return str(whole_number(text, "PMID"))
 
 
 def year_in(date: str | None) -> int | None:

@@ -46,6 +46,15 @@ class _Expanded(io.RawIOBase):
         return size
 
 
+def uncompressed_name(path: Path) -> Path:
+    return Path(path.stem if path.suffix.lower() in (".gz", ".bz2", ".xz", ".zst") else path.name)
+
+
+def file_id(path: Path) -> str:
+    """The id of a document that has only its file's name, which need not be valid Unicode."""
+    return uncompressed_name(path).stem.encode(errors="replace").decode()
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """Read a plain, gzip, bzip2, xz or Zstandard file, whatever its name."""

@@ -33,7 +33,8 @@ def find_layout(head: str) -> Layout | None:
                 csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), []
             )
             names = [fields.canonical(cell) for cell in cells]
-            if set(names) & set(fields.IDS) and set(names) & set(fields.TEXTS):
+            prose = f"{delimiter} " in line and any(len(cell.split()) > 3 for cell in cells)
+            if set(names) & set(fields.IDS) and set(names) & set(fields.TEXTS) and not prose:
                 quoted = delimiter != "\t" or _quotes_are_syntax(head)
                 return Layout(header_line=number, delimiter=delimiter, names=names, quoted=quoted)
     return None

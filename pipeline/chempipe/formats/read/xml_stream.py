@@ -1,6 +1,6 @@
 """Streaming XML safely: no DTD is loaded, and no entity comes from outside the file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from chempipe.formats.read.streams import open_bytes
 Element = etree._Element
 
 # huge_tree lets an oversized document be read and rejected alone. libxml2 still limits how far
-# entities may expand.
+# entities may expand. Beware collect_ids=False: it makes libxml2 load the DTD.
 OPTIONS: dict[str, Any] = {
     "resolve_entities": "internal",
     "load_dtd": False,
@@ -52,27 +52,25 @@ def chunks(path: Path) -> Iterator[bytes]:
 
 def root_name(path: Path) -> str:
     with explained():
-        root = next(_events(chunks(path), "start", None))
+        root = next(_events(path, "start", None))
     return str(root.tag).rpartition("}")[2]
 
 
 def elements(path: Path, tags: Sequence[str]) -> Iterator[Element]:
-    return parse(chunks(path), tags)
-
-
-def parse(content: Iterable[bytes], tags: Sequence[str]) -> Iterator[Element]:
-    """Yield each element with one of these tags when it is complete, and then forget it."""
+    """Yield each outermost element with one of these tags once it is complete, then forget it."""
     with explained():
-        for element in _events(content, "end", tags):
+        for element in _events(path, "end", tags):
+            if next(element.iterancestors(*tags), None) is not None:
+                continue
             yield element
             element.clear()
             if (parent := element.getparent()) is not None:
                 del parent[: parent.index(element)]
 
 
-def _events(content: Iterable[bytes], event: Any, tags: Sequence[str] | None) -> Iterator[Any]:
+def _events(path: Path, event: Any, tags: Sequence[str] | None) -> Iterator[Any]:
     parser = etree.XMLPullParser([event], tag=tags, **OPTIONS)
-    for chunk in content:
+    for chunk in chunks(path):
         parser.feed(chunk)
         yield from (element for _, element in parser.read_events())
     parser.close()
