@@ -120,7 +120,7 @@ def _candidates(
                     break
                 while stop < end:  # pass over punctuation, unless it parts two phrases
                     kind = kinds[word[stop]]
-                    if kind == _WORD or kind == _SYMBOL:
+                    if kind in (_WORD, _SYMBOL):
                         if not possessive[word[stop]] or kinds[word[stop - 1]] != _JOINER:
                             break
                     elif (kind == _OPENER and spaced[stop]) or (
