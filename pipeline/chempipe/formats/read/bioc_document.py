@@ -18,7 +18,15 @@ from chempipe.formats.read.records import (
 Node = dict[str, Any]
 
 # Where tools put an annotation's concept, and the two that a relation joins.
-_CONCEPT_KEYS = ("identifier", "Identifier", "MESH", "cui", "concept_id", "NCBI Gene", "NCBI Taxonomy")  # fmt: skip
+_CONCEPT_KEYS = (
+    "identifier",
+    "Identifier",
+    "MESH",
+    "cui",
+    "concept_id",
+    "NCBI Gene",
+    "NCBI Taxonomy",
+)
 _PAIR_KEYS = (("entity1", "entity2"), ("Chemical", "Disease"), ("role1", "role2"))
 _MAX_SENTENCE_GAP = 1000
 

@@ -65,8 +65,8 @@ def _document(fields: _Fields) -> Document:
         return next(filter(None, every(*tags)), None)
 
     pmid = checked_pmid(first("PMID"))
-    if len(every("TI")) > 1:
-        raise RecordError("it has two titles, so a PMID line is missing")
+    if any(len(fields.get(tag, ())) > 1 for tag in ("STAT", "TI", "SO")):
+        raise RecordError("it has the fields of two records, so a PMID line is missing")
     # OABL gives the language of each other abstract, where they are not all in English.
     languages = every("OABL") or ["eng"]
     other = (text for text, code in zip(every("OAB"), languages, strict=False) if code == "eng")
