@@ -17,6 +17,12 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def vector_kernel(function: _Function) -> _Function:
+    """Like `kernel`, for arithmetic on finite numbers that may be reordered to use SIMD."""
+    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+    return cast(_Function, compile_(function))
+
+
 def string_buffers(strings: pa.StringArray) -> tuple[Array, Array]:
     """Return (offsets, UTF-8 bytes): string i is `data[offsets[i]:offsets[i + 1]]`.
 
@@ -45,3 +51,16 @@ def offsets_of(lengths: Array) -> Array:
     offsets = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """`range(start, start + length)` for each pair, end to end."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1], dtype=np.int32)
+
+
+def cut(offsets: Array, size: int) -> list[int]:
+    """Group consecutive runs into about equal parts of about `size` items. Return the borders."""
+    total = int(offsets[-1] - offsets[0])
+    goals = np.linspace(offsets[0], offsets[-1], -(-total // size) + 1)[1:-1]
+    return sorted({0, *np.searchsorted(offsets, goals).tolist(), len(offsets) - 1})

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import Array, offsets_of, string_array, string_buffers
+from chempipe.buffers import Array, offsets_of, ranges, string_array, string_buffers
 from chempipe.schema import MENTION
 from chempipe.text.tokens import Tokens
 
@@ -38,9 +38,8 @@ def span_texts(tokens: Tokens, first: Array, stop: Array) -> pa.StringArray:
     """The source text of each run of tokens."""
     start = tokens.start_byte[first]
     sizes = tokens.end_byte[stop - 1] - start
-    offsets = offsets_of(sizes)
-    places = np.repeat(start - offsets[:-1], sizes) + np.arange(offsets[-1], dtype=np.int32)
-    return string_array(offsets, string_buffers(tokens.text)[1].take(places))
+    data = string_buffers(tokens.text)[1]
+    return string_array(offsets_of(sizes), data.take(ranges(start, sizes)))
 
 
 def to_mentions(

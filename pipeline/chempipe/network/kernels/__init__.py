@@ -1,0 +1,1 @@
+"""Compiled loops for the few operations that take most of the time."""

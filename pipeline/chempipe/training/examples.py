@@ -1,0 +1,115 @@
+"""A recipe's corpora as what the network trains on, and as what validates it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from chempipe.buffers import Array
+from chempipe.errors import InputError
+from chempipe.features.tagger import Tagged, Tagger
+from chempipe.network.crf import Lattice
+from chempipe.network.inputs import Inputs
+from chempipe.text.spans import Spans
+from chempipe.text.tokens import Tokens
+from chempipe.training.conll import conll_gold, is_conll, read_conll
+from chempipe.training.gold import Gold, find_files, read_gold
+from chempipe.training.recipe import Corpus
+from chempipe.training.replacement import with_replaced_mentions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Material:
+    """Documents, tagged with features, for one output layer."""
+
+    gold: Gold
+    tagged: Tagged
+    head: str
+    types: tuple[str, ...]  # those that the labels cover; other types are unknown here
+
+
+@dataclass(frozen=True, kw_only=True)
+class Examples:
+    inputs: Inputs
+    head: str
+    target: Array | Lattice | None  # as `CRF.loss` takes it, or none for a language model
+
+
+def load_corpus(
+    corpus: Corpus, data: Path, head: str, tagger: Tagger
+) -> tuple[Material, Material | None]:
+    """The part that trains, and the part that is held out. That split ignores the recipe's seed."""
+    files = find_files(data, corpus.files)
+    conll = read_conll(files, corpus.columns) if all(map(is_conll, files)) else None
+    whole = read_gold(files) if conll is None else conll_gold(conll, tagger)
+
+    def part(documents: list[int], copies: int = 0) -> Material:
+        if conll is None:
+            labels = [whole.labels[i] for i in documents]
+            ids = [whole.ids[i] for i in documents]
+            gold = Gold(ids=ids, passages=whole.passages.take(documents), labels=labels)
+        else:
+            gold = conll_gold([conll[i] for i in documents], tagger)
+        gold = gold.renamed(corpus.rename)
+        types = corpus.types or gold.types()
+        if corpus.labels == "own" and not set(types) & set(gold.types()):
+            wanted = " or ".join(types) or "any type"
+            raise InputError(f"{files[0]}: no mentions of {wanted}. Check the file and `types`.")
+        if copies:
+            gold = with_replaced_mentions(gold, tagger.dictionary, copies)
+        return Material(gold=gold, tagged=gold.tag(tagger), head=corpus.head or head, types=types)
+
+    order = np.random.default_rng(0).permutation(len(whole.ids)).tolist()
+    held = int(np.ceil(corpus.hold_out * len(order)))
+    if held == len(order):
+        raise InputError(f"{files[0]}: no documents are left to train on. Lower `hold_out`.")
+    trained = part(sorted(order[held:]), corpus.replaced_copies)
+    return trained, part(sorted(order[:held])) if held else None
+
+
+def gold_spans(gold: Gold, tokens: Tokens, types: tuple[str, ...]) -> Spans:
+    """The tokens that each label touches. Of overlapping labels, the earlier and longer stays."""
+    passage = np.repeat(np.arange(len(tokens.text)), np.diff(tokens.passages))
+    origins = pc.struct_field(gold.passages.flatten(), "offset").to_numpy()[passage]
+    starts, ends = tokens.start + origins, tokens.end + origins
+    rows: list[tuple[int, int, int]] = []
+    for document, labels in enumerate(gold.labels):
+        first, stop = tokens.documents[document : document + 2]
+        for label in sorted(labels, key=lambda label: (label.start, -label.end)):
+            touched = np.flatnonzero(
+                (ends[first:stop] > label.start) & (starts[first:stop] < label.end)
+            )
+            if label.type in types and len(touched):
+                begin, last = first + touched[0], first + touched[-1]
+                if passage[begin] == passage[last] and (not rows or begin >= rows[-1][1]):
+                    rows.append((begin, last + 1, types.index(label.type)))
+    firsts, stops, kinds = np.array(rows, np.int32).reshape(-1, 3).T.copy()
+    return Spans(types=types, first=firsts, stop=stops, type=kinds, score=np.ones(len(rows), "f"))
+
+
+def allowed_tags(material: Material, types: tuple[str, ...]) -> Array:
+    """bool [tokens, tags]. Outside the mentions, a type that the corpus lacks may be anywhere."""
+    tokens = material.tagged.tokens
+    spans = gold_spans(material.gold, tokens, material.types)
+    allowed = np.zeros((len(tokens), 2 * len(types) + 1), np.bool_)
+    allowed[:, 0] = True
+    allowed[:, 1:] = np.repeat([type_ not in material.types for type_ in types], 2)
+    opens = set(tokens.sentences.tolist())
+    for first, stop, kind in zip(spans.first, spans.stop, spans.type, strict=True):
+        begin = 2 * types.index(material.types[kind]) + 1
+        allowed[first:stop] = False
+        for token in range(first, stop):
+            allowed[token, begin if token == first or token in opens else begin + 1] = True
+    return allowed
+
+
+def take(examples: Examples, windows: Array) -> Examples:
+    inputs, tokens = examples.inputs.take(windows)
+    target = examples.target
+    if isinstance(target, Lattice):
+        sentences = inputs.borders("sentence")
+        target = replace(target, emission=target.emission[tokens], sentences=sentences)
+    elif target is not None:
+        target = target[tokens]
+    return Examples(inputs=inputs.compact(), head=examples.head, target=target)

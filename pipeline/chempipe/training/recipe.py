@@ -1,0 +1,134 @@
+"""Training recipes: TOML files that say what to build, from which files, and how."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from chempipe import bundles
+from chempipe.errors import InputError, UsageError
+from chempipe.network.config import (
+    NO_DROPOUT,
+    Config,
+    Count,
+    Dropout,
+    NetworkConfig,
+    Repair,
+    Share,
+    Size,
+)
+
+Positive = Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Corpus(Config, frozen=True, kw_only=True):
+    files: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]  # patterns, in the data folder
+    labels: Literal["own", "teachers", "none"] = "own"  # with none, it trains a language model
+    head: str = ""  # the output layer that it trains, if not the recipe's
+    types: tuple[str, ...] = ()  # those that it annotates, if not all that occur in it
+    rename: dict[str, str] = {}  # noqa: RUF012  (msgspec copies it)
+    columns: tuple[str, ...] = ("token", "label")  # of CoNLL files
+    hold_out: Share = 0.0  # this share of its documents validates, and does not train
+    replaced_copies: Count = 0  # more copies, with dictionary names in place of some mentions
+
+
+class Stage(Config, frozen=True, kw_only=True):
+    corpora: Annotated[dict[str, Positive], msgspec.Meta(min_length=1)]  # passes in an epoch
+    epochs: Size
+    patience: Count = 0  # if set, stop after this many epochs with no gain, and keep the best
+    batch: Size = 16  # documents
+    optimiser: Literal["adam", "nadam", "sgd"] = "adam"
+    learning_rate: Positive = 0.002
+    schedule: Literal["constant", "linear"] = "linear"  # linear warms up, then falls to zero
+    weight_decay: Annotated[float, msgspec.Meta(ge=0)] = 0.0
+    clip: Positive = 5.0  # the gradient's greatest norm
+    dropout: Dropout = NO_DROPOUT
+
+
+class Vectors(Config, frozen=True, kw_only=True):
+    file: str = ""  # word2vec's text or binary format
+    text: tuple[str, ...] = ()  # patterns of files to train them on, if there is no `file`
+    words: Size = 100_000  # keep this many from the top
+
+
+class Recipe(Config, frozen=True, kw_only=True):
+    seed: int = 1
+    start_from: str = ""  # a model or a recipe, whose network and vocabulary are taken over
+    teachers: str = ""  # a recipe
+    teacher_seeds: tuple[int, ...] = (1,)
+    network: NetworkConfig = NetworkConfig()
+    vectors: Vectors = Vectors()
+    learned_words: Count = 20_000  # the commonest words of the corpora get a learned vector
+    head: str = ""  # the output layer that annotates
+    repair: Repair = "abbreviations"
+    calibration: tuple[float, float] = (1.0, 0.0)  # used when there is no validation to fit it on
+    checkpoint_seconds: Count = 30  # an epoch's end is saved if this long has passed
+    corpora: dict[str, Corpus]
+    validation: tuple[str, ...] = ()  # corpora; those with `hold_out` count too
+    stages: Annotated[dict[str, Stage], msgspec.Meta(min_length=1)]  # run in order
+
+
+def find_recipe(name: str, beside: Path = Path()) -> Path:
+    """A recipe's file, given its path or the name of a bundled one."""
+    for path in beside / name, bundles.RECIPES / f"{name.removesuffix('.toml')}.toml":
+        if path.is_file():
+            return path.resolve()
+    names = sorted(
+        str(p.relative_to(bundles.RECIPES))[:-5] for p in bundles.RECIPES.rglob("*.toml")
+    )
+    raise UsageError(f"{name}: no such recipe. Give a TOML file or one of {', '.join(names)}.")
+
+
+def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
+    """`settings` are lines of TOML, such as `network.lstm_size = 200`, that overrule the file."""
+    table = _read(path, ())
+    for setting in settings:
+        try:
+            table = _merged(table, tomllib.loads(setting))
+        except tomllib.TOMLDecodeError as error:
+            raise UsageError(f"--set {setting}: {error}. Write key=value, as in TOML.") from None
+    try:
+        recipe = msgspec.convert(table, Recipe)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: {error}. docs/training.md lists a recipe's keys.") from None
+    trained = {name for stage in recipe.stages.values() for name in stage.corpora}
+    if unknown := {*trained, *recipe.validation} - set(recipe.corpora):
+        raise InputError(
+            f"{path}: there is no [corpora.{min(unknown)}]. Add it, or correct the name."
+        )
+    if both := trained & set(recipe.validation):
+        raise InputError(
+            f"{path}: {min(both)} both trains and validates. Use hold_out to split it."
+        )
+    if not recipe.teachers and any(recipe.corpora[name].labels == "teachers" for name in trained):
+        raise InputError(
+            f"{path}: a corpus is labelled by teachers. Name their recipe in `teachers`."
+        )
+    return recipe
+
+
+def _read(path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
+    if path in extending:
+        raise InputError(f"{path}: the recipe extends itself. Remove its `extends`.")
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path}: {error}. A recipe is a TOML file in UTF-8.") from None
+    if base := table.pop("extends", None):
+        return _merged(_read(find_recipe(str(base), path.parent), (*extending, path)), table)
+    return table
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Tables merge key by key. Setting a table or a number to false removes it."""
+    merged = dict(base)
+    for key, value in changes.items():
+        old = base.get(key)
+        if value is False and key in base and not isinstance(old, bool):
+            del merged[key]
+        else:
+            both = isinstance(value, dict) and isinstance(old, dict)
+            merged[key] = _merged(base[key], value) if both else value
+    return merged

@@ -1,0 +1,65 @@
+"""The model that training starts from: a new one, or another's weights under new output layers."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from chempipe.buffers import Array
+from chempipe.network.model import Model, ModelConfig
+from chempipe.network.network import Heads
+from chempipe.network.vocabulary import VECTOR_STEP, Vocabulary
+from chempipe.training.examples import Material
+from chempipe.training.recipe import Recipe
+
+_LEAST_COUNT = 2  # rarer words stay unknown, so that the network learns what to do with those
+
+
+def build_vocabulary(
+    words: list[str], vectors: Array, materials: Sequence[Material], learned_words: int
+) -> Vocabulary:
+    """The pretrained words, then those of the corpora's commonest that are not among them."""
+    scaled = (vectors - vectors.mean(0)) / (vectors.std(0) + 1e-9) if words else vectors
+    steps = np.rint(np.pad(scaled, [(1, 0), (0, 0)]) / VECTOR_STEP).clip(-127, 127).astype(np.int8)
+    pretrained = Vocabulary(words, steps, np.zeros(len(steps), np.int32))
+    counts: Counter[str] = Counter()
+    for tokens in (material.tagged.tokens for material in materials):
+        spellings = tokens.words.to_pylist()
+        found = zip(spellings, pretrained.rows(spellings), np.bincount(tokens.word), strict=True)
+        for spelling, row, count in found:
+            counts[words[row - 1] if row else spelling.lower()] += int(count)
+    learned = [word for word, n in counts.most_common(learned_words) if n >= _LEAST_COUNT]
+    known = set(words)
+    added = [word for word in learned if word not in known]
+    steps = np.pad(steps, [(0, len(added)), (0, 0)])
+    vocabulary = Vocabulary(words + added, steps, np.zeros(len(steps), np.int32))
+    vocabulary.learned[vocabulary.rows(learned)] = np.arange(1, len(learned) + 1)
+    return vocabulary
+
+
+def model_config(
+    recipe: Recipe, head: str, materials: Sequence[Material], start: Model | None
+) -> ModelConfig:
+    """An output layer keeps the types that it had, and gains those of its corpora."""
+    heads: Heads = {head: ()} | (start.config.heads if start else {})
+    for material in materials:
+        heads[material.head] = tuple(dict.fromkeys(heads.get(material.head, ()) + material.types))
+    network = start.config.network if start else recipe.network
+    return ModelConfig(network=network, heads=heads, repair=recipe.repair)
+
+
+@torch.no_grad()
+def continued(start: Model, config: ModelConfig) -> Model:
+    """Where an output layer has gained types, its old tags keep their weights."""
+    model = Model.new(config, start.vocabulary)
+    weights = model.network.state_dict()
+    for name, old in start.network.state_dict().items():
+        if weights[name].shape == old.shape:
+            weights[name].copy_(old)
+        elif name.endswith(".T"):
+            kept = torch.tensor([*range(len(old) - 1), -1])
+            weights[name][kept[:, None], kept] = old
+        else:
+            weights[name][: len(old)] = old
+    return model

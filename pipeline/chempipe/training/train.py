@@ -1,0 +1,157 @@
+"""From a recipe to a model, by way of the vectors and the other models that it needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+
+from chempipe import bundles
+from chempipe.errors import InputError, UsageError
+from chempipe.features.tagger import Tagger
+from chempipe.network.crf import Lattice
+from chempipe.network.inputs import encode
+from chempipe.network.model import Model
+from chempipe.network.predictor import Predictor
+from chempipe.network.vocabulary import Vocabulary
+from chempipe.progress import say
+from chempipe.training.checkpoint import Epoch
+from chempipe.training.curves import draw_curves
+from chempipe.training.examples import Examples, Material, allowed_tags, load_corpus
+from chempipe.training.gold import find_files
+from chempipe.training.loop import fit
+from chempipe.training.recipe import Recipe, find_recipe, load_recipe
+from chempipe.training.start import build_vocabulary, continued, model_config
+from chempipe.training.validation import Validator
+from chempipe.training.vectors import read_vectors, train_vectors
+
+RECIPE, HISTORY, CURVES = "recipe.json", "history.json", "curves.png"
+_CHECKPOINT = "checkpoint.safetensors"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trainer:
+    data: Path
+    work: Path  # for the word vectors and the models that recipes ask for on the way
+    dictionary: Path = bundles.DICTIONARY
+    device: str = "cuda" if torch.cuda.is_available() else "cpu"
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        return Tagger(self.dictionary)
+
+    def train(self, path: Path, out: Path, settings: Sequence[str] = ()) -> list[Epoch]:
+        """Train into `out`, going on from where a run of the same recipe stopped."""
+        recipe = load_recipe(path, settings)
+        _check_folder(out, recipe)
+        if not (out / bundles.MODEL_CONFIG).is_file():
+            self._train(recipe, path, out)
+        return msgspec.json.decode((out / HISTORY).read_bytes(), type=list[Epoch])
+
+    def _needed(self, name: str, beside: Path, seed: int | None = None) -> Model:
+        """A model by its name or folder, or by its recipe, which is trained if it has not been."""
+        if not name.endswith(".toml"):
+            return Model.load(bundles.find_model(name))
+        path = find_recipe(name, beside)
+        out = self.work / (path.stem if seed is None else f"{path.stem}-{seed}")
+        self.train(path, out, [] if seed is None else [f"seed = {seed}"])
+        return Model.load(out)
+
+    def _train(self, recipe: Recipe, path: Path, out: Path) -> None:
+        start = self._needed(recipe.start_from, path.parent) if recipe.start_from else None
+        seeds = recipe.teacher_seeds if recipe.teachers else ()
+        teachers = [self._needed(recipe.teachers, path.parent, seed) for seed in seeds]
+        say(f"Training {path.stem} into {out}, on {self.device}.")
+        head = recipe.head or (start.config.head if start else "main")
+        trained, held = self._materials(recipe, head, teachers)
+        if not held and any(stage.patience for stage in recipe.stages.values()):
+            raise InputError(
+                f"{path}: `patience` needs validation. Set `validation` or `hold_out`."
+            )
+        config = model_config(recipe, head, [*trained.values(), *held.values()], start)
+        torch.manual_seed(recipe.seed)
+        if start:
+            model = continued(start, config)
+        else:
+            model = Model.new(config, self._vocabulary(recipe, list(trained.values())))
+        model.network.to(self.device)
+
+        examples = {}
+        for name, material in trained.items():
+            labels, types = recipe.corpora[name].labels, config.heads[material.head]
+            examples[name] = Examples(
+                inputs=encode(material.tagged, model.vocabulary),
+                head=material.head,
+                target=allowed_tags(material, types) if labels == "own"
+                else self._taught(material, teachers) if labels == "teachers"
+                else None,
+            )  # fmt: skip
+        out.mkdir(parents=True, exist_ok=True)
+        (out / RECIPE).write_bytes(_json(recipe))
+        validator = Validator(model, held)
+        history = fit(model.network, recipe, examples, validator.f1, out / _CHECKPOINT)
+
+        (out / HISTORY).write_bytes(_json(history))
+        draw_curves(history, out / CURVES)
+        calibration = validator.calibration() or recipe.calibration
+        replace(model, config=msgspec.structs.replace(config, calibration=calibration)).save(out)
+        (out / _CHECKPOINT).unlink(missing_ok=True)
+
+    def _materials(
+        self, recipe: Recipe, head: str, teachers: Sequence[Model]
+    ) -> tuple[dict[str, Material], dict[str, Material]]:
+        """The corpora that train, and those that validate."""
+        trained, held = {}, {}
+        used = {name for stage in recipe.stages.values() for name in stage.corpora}
+        for name, corpus in recipe.corpora.items():
+            if name not in used and name not in recipe.validation:
+                continue
+            material, held_out = load_corpus(corpus, self.data, head, self.tagger)
+            if corpus.labels == "none":
+                material = replace(material, types=())
+            elif corpus.labels == "teachers":
+                if material.head not in teachers[0].config.heads:
+                    raise InputError(f"{recipe.teachers}: no head {material.head}. Correct `head`.")
+                material = replace(material, types=teachers[0].config.heads[material.head])
+            (trained if name in used else held)[name] = material
+            if held_out:
+                held[f"{name} held out"] = held_out
+        return trained, held
+
+    def _vocabulary(self, recipe: Recipe, materials: Sequence[Material]) -> Vocabulary:
+        words, vectors = list[str](), np.zeros((0, 0), np.float32)
+        if recipe.vectors.file:
+            words, vectors = read_vectors(self.data / recipe.vectors.file, recipe.vectors.words)
+        elif recipe.vectors.text:
+            path = self.work / "vectors.bin"
+            if not path.is_file():
+                train_vectors(find_files(self.data, recipe.vectors.text), path)
+            words, vectors = read_vectors(path, recipe.vectors.words)
+        return build_vocabulary(words, vectors, materials, recipe.learned_words)
+
+    def _taught(self, material: Material, teachers: Sequence[Model]) -> Lattice:
+        """The teachers' distribution over tag paths: that of their mean scores."""
+        emission = transition = np.float32(1)
+        for teacher in teachers:
+            teacher.network.to(self.device)
+            inputs = encode(material.tagged, teacher.vocabulary)
+            lattice = Predictor(teacher).lattice(inputs, material.head)
+            emission = emission * lattice.emission ** (1 / len(teachers))
+            transition = transition * lattice.transition ** (1 / len(teachers))
+        return replace(lattice, emission=emission, transition=transition)
+
+
+def _json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
+
+
+def _check_folder(out: Path, recipe: Recipe) -> None:
+    """Never train over another model, or go on from another recipe's checkpoint."""
+    if (out / RECIPE).is_file():
+        if (out / RECIPE).read_bytes() != _json(recipe):
+            raise UsageError(f"{out}: it holds the work of another recipe. Choose another folder.")
+    elif (out / bundles.MODEL_CONFIG).exists():
+        raise UsageError(f"{out}: it holds a model already. Choose another folder.")
