@@ -40,7 +40,7 @@ def test_the_same_citations(load, content):
         (GOOD + "[" * 100_000 + "\n", "Nested too deeply"),
         (GOOD + "3\n", "not a JSON object"),
         (GOOD + '{"id": 1, "title": ["One"]}\n', '"title" is not a string'),
-        (GOOD + '{"id": 1, "body": "One"}\n', 'no "title"'),
+        (GOOD + '{"id": 1, "words": "One"}\n', 'no "title"'),
     ],
     ids=range(9),
 )

@@ -43,3 +43,4 @@ def test_damage(load, refusal):
     assert load(EXPORT.replace("PMID- 21\n", "")).rejected == ["line 1: it has no PMID"]
     assert "PMID line is missing" in refusal(EXPORT.replace("PMID- 22\n", ""))
     assert "truncated" in refusal(EXPORT[: EXPORT.index("Non.")])
+    assert "line 5, 'TI  – Aspirin" in load(EXPORT.replace("TI  - A", "TI  – A")).rejected[0]

@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chempipe.errors import InputError
-from chempipe.formats.read import read, streams
+from chempipe.formats.read import read, streams, xml_stream
 
 SAMPLES = Path(__file__).parents[3] / "sample_data"
 
@@ -154,6 +154,16 @@ def test_damaged_compression(refusal, codec):
 def test_a_compression_bomb(refusal, monkeypatch):
     monkeypatch.setattr(streams, "_FREE_BYTES", 2 << 20)
     assert "compression bomb" in refusal(gzip.compress(b"1|t|" + b"a" * (20 << 20)))
+
+
+def test_a_small_file_may_compress_well(load):
+    rows = [("1", "T", "a" * 3_000_000)]
+    assert load(gzip.compress(as_pubtator(rows).encode())).texts == rows
+
+
+def test_a_record_of_endless_tags(refusal, monkeypatch):
+    monkeypatch.setattr(xml_stream, "_MAX_TAGS", 1000)
+    assert "XML tags" in refusal("<collection><document>" + "<a/>" * 2000)
 
 
 def test_missing_empty_and_wrongly_encoded_files(refusal, tmp_path):

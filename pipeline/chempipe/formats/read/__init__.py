@@ -82,7 +82,7 @@ def _groups(
                 documents.append(record)
                 characters += size
         elif isinstance(record, Deletion):
-            deleted.append(record)
+            deleted.append((record.pmid, record.version))
         else:
             rejected.append(record)
     yield documents, deleted, rejected

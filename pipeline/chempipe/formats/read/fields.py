@@ -6,7 +6,8 @@ from functools import lru_cache
 from chempipe.formats.read.records import Document, RecordError, citation, pmc_id, year_in
 
 IDS = ("id", "pmid", "pmcid", "doi")  # the first that has a value is the document's id
-TEXTS = ("title", "abstract", "text")
+_ABSTRACTS = ("abstract", "text", "summary", "body")  # likewise its abstract
+TEXTS = ("title", *_ABSTRACTS)
 
 _SYNONYMS = {
     "pubmedid": "pmid",
@@ -31,6 +32,7 @@ def document(fields: Mapping[str, object]) -> Document:
         raise RecordError('it has no "id"')
     if not any(name in fields for name in TEXTS):
         raise RecordError('it has no "title", "abstract" or "text"')
+    abstract = next(filter(None, (_text(fields, name) for name in _ABSTRACTS)), "")
     return Document(
         id_,
         pmid=_detail(fields, "pmid"),
@@ -39,9 +41,7 @@ def document(fields: Mapping[str, object]) -> Document:
         journal=_detail(fields, "journal"),
         language=_detail(fields, "language"),
         doi=_detail(fields, "doi"),
-        passages=citation(
-            _text(fields, "title"), _text(fields, "abstract") or _text(fields, "text")
-        ),
+        passages=citation(_text(fields, "title"), abstract),
     )
 
 
@@ -50,7 +50,8 @@ def _detail(fields: Mapping[str, object], name: str) -> str | None:
     if not isinstance(value, str):
         return None
     # pandas makes floats of a column of numbers that has a gap.
-    return (value.strip().removesuffix(".0") if name == "pmid" else value.strip()) or None
+    number = value.strip().removesuffix(".0")
+    return number if number.isdigit() else value.strip() or None
 
 
 def _text(fields: Mapping[str, object], name: str) -> str:

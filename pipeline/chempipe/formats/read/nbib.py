@@ -22,6 +22,7 @@ from chempipe.formats.read.streams import open_text
 
 _FIELD = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)")
 _BANNER = re.compile(r"==> .* <==$")  # what `head` and `tail` put between the files that they join
+_STRAY = ""  # the tag under which lines that have none are noted
 
 _Fields = defaultdict[str, list[list[str]]]  # the lines of each value of each tag
 
@@ -49,8 +50,11 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, _Fields]]:
         if field:
             value = [line[field.end() :]]
             fields[field[1]].append(value)
+        elif value and line[0] in " \t":
+            value.append(line)
         else:
-            value.append(line)  # indented or not: exports break some values at their own line ends
+            value = [f"line {number}, {line[:40]!r}"]
+            fields[_STRAY].append(value)
     # PubMed starts each record with its status, and ends it with its source or its ids.
     if not raw.endswith("\n") and "STAT" in fields and not fields.keys() & {"SO", "AID"}:
         raise FormatError(f"line {first}: the last record is truncated. Export it again.")
@@ -64,6 +68,8 @@ def _document(fields: _Fields) -> Document:
     def first(*tags: str) -> str | None:
         return next(filter(None, every(*tags)), None)
 
+    if _STRAY in fields:
+        raise RecordError(f"{fields[_STRAY][0][0]}, has no tag and is not indented")
     pmid = checked_pmid(first("PMID"))
     if any(len(fields.get(tag, ())) > 1 for tag in ("STAT", "TI", "SO")):
         raise RecordError("it has the fields of two records, so a PMID line is missing")

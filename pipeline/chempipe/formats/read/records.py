@@ -101,7 +101,7 @@ def squeeze(text: str) -> str:
 
 def whole_number(value: object, name: str) -> int:
     """An offset, length or version, which must fit in 32 bits."""
-    digits = str(value).strip()
+    digits = str(value).strip().removesuffix(".0")
     if not (digits.isascii() and digits.isdigit() and len(digits) < 10):
         raise RecordError(f"its {name} is {value!r:.40}, not a whole number of up to nine digits")
     return int(digits)

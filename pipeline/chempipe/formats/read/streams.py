@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -20,9 +20,10 @@ _BUFFER = 1 << 16
 class _Expanded(io.RawIOBase):
     """The decompressed content of a file, which is refused if it is damaged or a bomb."""
 
-    def __init__(self, path: Path, file: BinaryIO, content: BinaryIO) -> None:
+    def __init__(self, path: Path, file: BinaryIO, content: BinaryIO, look_ahead: bool) -> None:
         self._path, self._file, self._content = path, file, content
         self._size = 0
+        self._look_ahead = look_ahead
 
     def readable(self) -> bool:
         return True
@@ -38,12 +39,21 @@ class _Expanded(io.RawIOBase):
                 f"({error}). Download or copy it again."
             ) from error
         self._size += size
-        if self._size > _FREE_BYTES and self._size > _MAX_EXPANSION * self._file.tell():
+        if self._size > _MAX_EXPANSION * self._file.tell():
+            self._refuse_bomb()
+        return size
+
+    def _refuse_bomb(self) -> None:
+        if self._size > _FREE_BYTES:
             raise InputError(
                 f"{self._path}: expands to over {_MAX_EXPANSION} times its size, as a "
                 "compression bomb does. If you trust it, decompress it first."
             )
-        return size
+        if self._look_ahead:  # to the limit: decompressing is far quicker than parsing
+            self._look_ahead = False
+            with _open(self._path, look_ahead=False) as stream:
+                while stream.read(_BUFFER):
+                    pass
 
 
 def uncompressed_name(path: Path) -> Path:
@@ -55,9 +65,13 @@ def file_id(path: Path) -> str:
     return uncompressed_name(path).stem.encode(errors="replace").decode()
 
 
-@contextmanager
-def open_bytes(path: Path) -> Iterator[BinaryIO]:
+def open_bytes(path: Path) -> AbstractContextManager[BinaryIO]:
     """Read a plain, gzip, bzip2, xz or Zstandard file, whatever its name."""
+    return _open(path, look_ahead=True)
+
+
+@contextmanager
+def _open(path: Path, look_ahead: bool) -> Iterator[BinaryIO]:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a regular file. Give the path of a saved file.")
@@ -68,7 +82,7 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
     with (
         os.fdopen(descriptor, "rb") as file,
         xopen(file, "rb", threads=0) as content,
-        io.BufferedReader(_Expanded(path, file, content), _BUFFER) as stream,
+        io.BufferedReader(_Expanded(path, file, content, look_ahead), _BUFFER) as stream,
     ):
         yield stream
 

@@ -23,6 +23,7 @@ OPTIONS: dict[str, Any] = {
     "remove_pis": True,
 }
 _CHUNK = 1 << 16
+_MAX_TAGS = 5_000_000  # in one record: their tree takes up to a gigabyte
 
 
 @contextmanager
@@ -70,9 +71,15 @@ def elements(path: Path, tags: Sequence[str]) -> Iterator[Element]:
 
 def _events(path: Path, event: Any, tags: Sequence[str] | None) -> Iterator[Any]:
     parser = etree.XMLPullParser([event], tag=tags, **OPTIONS)
+    held = 0
     for chunk in chunks(path):
         parser.feed(chunk)
-        yield from (element for _, element in parser.read_events())
+        held += chunk.count(b"<")
+        for _, element in parser.read_events():
+            held = 0
+            yield element
+        if held > _MAX_TAGS:
+            raise FormatError(f"one record has over {_MAX_TAGS:,} XML tags. Split or remove it.")
     parser.close()
     yield from (element for _, element in parser.read_events())
 
