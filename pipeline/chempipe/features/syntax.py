@@ -12,10 +12,9 @@ from chempipe.features.syntax_words import describe
 from chempipe.text.tokens import Tokens
 
 # Stored models hold indexes into these, and the kernels rely on their order.
-POS_LABELS = (
-    *"NN MD VB VBD VBG VBN VBP VBZ WDT NNS NNP NNPS JJ JJR JJS RB RBR RBS IN TO DT PDT".split(),
-    *"CC CD PRP PRP$ WP WP$ WRB EX FW LS POS RP SYM HYPH AFX . , : ( ) `` ''".split(),
-)
+_POS = """NN MD VB VBD VBG VBN VBP VBZ WDT NNS NNP NNPS JJ JJR JJS RB RBR RBS IN TO DT PDT
+CC CD PRP PRP$ WP WP$ WRB EX FW LS POS RP SYM HYPH AFX . , : ( ) `` ''"""
+POS_LABELS = tuple(_POS.split())
 PHRASES = ("NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "LST")
 CHUNK_LABELS = ("O", *(f"{place}-{phrase}" for phrase in PHRASES for place in "BI"))
 

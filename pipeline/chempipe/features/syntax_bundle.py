@@ -16,7 +16,6 @@ from chempipe.features.syntax_words import Lexicon
 
 CONFIG, WEIGHTS = "syntax.json", "syntax.safetensors"
 FORMAT_VERSION = 1
-MOST_FEATURES = 2**16 - 1
 
 
 class LinearModel:

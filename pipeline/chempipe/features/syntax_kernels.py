@@ -17,7 +17,7 @@ from chempipe.buffers import Array, kernel
 from chempipe.features.syntax_words import EXACT, LOWER, ONLY, PREFIX, SHAPE, SUFFIX, USUAL
 
 SLOT_BITS = 20
-POS_FEATURES, CHUNK_FEATURES = 34, 24
+POS_FEATURES, CHUNK_FEATURES = 27, 12
 POS_LANES, CHUNK_LANES = 64, 32  # a row of weights is padded to whole vector registers
 _LAST_CLAUSE_TAG = 8  # POS_LABELS[1:9] are the verbs and WDT
 
@@ -80,7 +80,7 @@ def tag_pos(
     t, edge = traits, len(traits) - 1
     for sentence in range(len(sentences) - 1):
         first, stop = sentences[sentence], sentences[sentence + 1]
-        a = b = edge  # the five words around c
+        a = b = edge  # a to e are five words in a row, and c is the one to tag
         tag_a = tag_b = -1
         verb = -1  # the latest verb or relative pronoun
         for i in range(first, stop):
@@ -97,7 +97,6 @@ def tag_pos(
                     lower,
                     usual,
                     shape + gaps + 4 * (i == first),
-                    t[c, PREFIX],
                     t[c, PREFIX + 1],
                     t[c, PREFIX + 3],
                     t[c, SUFFIX] + 3 * shape,
@@ -105,26 +104,20 @@ def tag_pos(
                     t[c, SUFFIX + 2],
                     t[c, SUFFIX + 3],
                     t[c, SUFFIX + 4],
-                    t[c, SUFFIX + 6],
                     t[a, LOWER],
                     t[b, LOWER],
                     t[d, LOWER],
                     t[e, LOWER],
-                    t[b, SUFFIX + 1],
-                    t[d, SUFFIX + 2],
                     t[d, USUAL] + 3 * t[e, USUAL],
                     t[d, USUAL] + 3 * usual,
                     t[d, USUAL] + 3 * lower,
                     t[b, LOWER] + 3 * lower,
                     t[d, LOWER] + 3 * lower,
                     t[b, SHAPE] + 3 * shape + 5 * t[d, SHAPE] + gaps,
-                    t[d, LOWER] + 3 * usual,
                     t[b, LOWER] + 3 * usual,
-                    tag_b,
                     tag_b + 64 * tag_a,
                     tag_b + lower,
                     tag_b + t[d, USUAL] + 3 * usual,
-                    tag_b + t[c, SUFFIX + 1],
                     verb + usual,
                     verb + 64 * tag_b + t[d, USUAL],
                 )
@@ -154,8 +147,8 @@ def tag_chunks(
     t, edge = traits, len(traits) - 1
     for sentence in range(len(sentences) - 1):
         first, stop = sentences[sentence], sentences[sentence + 1]
-        a = b = edge  # the five words around c
-        before = last = 0  # the chunk tag before the open chunk, and that of b
+        b = edge  # b, c and d are three words in a row
+        before = last = 0  # the type of what came before the open chunk, and b's chunk tag
         window = 0  # POS tags plus one, a byte each, from two back to three ahead (the lowest)
         for i in range(first, first + 3):
             window = window << 8 | (pos[i] + 1 if i < stop else 0)
@@ -163,33 +156,20 @@ def tag_chunks(
             window = window << 8 | (pos[i + 3] + 1 if i + 3 < stop else 0)
             c = word[i]
             d = word[i + 1] if i + 1 < stop else edge
-            e = word[i + 2] if i + 2 < stop else edge
             gaps = 2 * spaced[i] + (spaced[i + 1] if i + 1 < stop else 1)
             lower, own, history = t[c, LOWER], window & 0x0000FF000000, last << 48
             keys = (
-                lower,
-                t[a, LOWER] + own,
                 t[b, LOWER] + own,
                 t[d, LOWER] + own,
-                t[e, LOWER] + own,
-                t[b, LOWER] + 3 * lower,
                 t[d, LOWER] + 3 * lower,
-                t[b, LOWER] + 3 * t[d, LOWER] + own,
-                t[c, SUFFIX + 2],
                 t[b, SHAPE] + 3 * t[c, SHAPE] + 5 * t[d, SHAPE] + gaps,
-                t[c, USUAL] + 3 * t[b, USUAL],
                 t[d, USUAL] + own,
-                (window & 0x00FF00000000) + lower,
                 (window & 0x000000FFFF00) + lower,
-                window & 0x0000FFFF0000,
-                window & 0x0000FFFFFF00,
                 window & 0x0000FFFFFFFF,
                 window & 0x00FFFFFFFF00,
-                window & 0xFFFFFFFF0000,
                 history + own + gaps,
                 history + lower,
                 history + (window & 0x00FFFFFF0000),
-                history + (window & 0xFFFFFF000000),
                 history + (window & 0x00FFFF000000) + before,
             )
             slots = _slots(keys)
@@ -202,4 +182,4 @@ def tag_chunks(
                 tags[i] = tag - stray  # I-X that continues no X becomes B-X
             if tags[i] % 2 or tags[i] == 0:
                 before = (last + 1) // 2
-            a, b, last = b, c, np.int64(tags[i])
+            b, last = c, np.int64(tags[i])

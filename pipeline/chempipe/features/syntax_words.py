@@ -9,7 +9,7 @@ from chempipe.buffers import Array, kernel, string_buffers
 
 # The columns of `describe`: hashes of the spelling and its parts, then the lexicon's entries.
 EXACT, LOWER, SHAPE, USUAL, ONLY, PREFIX, SUFFIX = 0, 1, 2, 3, 4, 5, 9
-_PREFIXES, _SUFFIXES, _COLUMNS = 4, 7, 16
+_PREFIXES, _SUFFIXES, _COLUMNS = 4, 5, 16  # a row fills one cache line
 _MIXER = 0x2545F4914F6CDD1D
 
 

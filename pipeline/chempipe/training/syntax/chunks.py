@@ -8,7 +8,7 @@ from chempipe.features.syntax import PHRASES
 
 _PHRASE_OF = {"WHNP": "NP", "NML": "NP", "QP": "NP", "WHPP": "PP"}
 _PHRASE_OF |= {"WHADVP": "ADVP", "WHADJP": "ADJP", **{phrase: phrase for phrase in PHRASES}}
-_PREMODIFIERS = {"NML", "ADJP", "ADVP", "QP", "UCP"}
+_PREMODIFIERS = {"NML", "ADJP", "ADVP", "CONJP", "QP", "UCP"}
 _MODIFIERS = {"NP", *_PREMODIFIERS}
 _JOINERS = {".", ",", ":", "(", ")", "``", "''", "CC"}  # in a chunk only between its other words
 
@@ -86,6 +86,6 @@ def _joins_head(parent: Tree, i: int, continued: bool) -> bool:
     premodified = all(_is_head(node) or node.label in _PREMODIFIERS for node in earlier)
     if parent.label == child.label == "NP" and premodified and (earlier or continued):
         return True  # a principal [cytoplasmic inhibitor]
-    if parent.label == "NP" and child.label in _PREMODIFIERS and later and later[0].label == "NP":
+    if parent.label == "NP" and child.label in ("ADJP", "UCP") and later and later[0].label == "NP":
         return _is_flat(child)
     return _is_flat(child) and (any(map(_is_head, later)) or child.label in ("NML", "QP"))

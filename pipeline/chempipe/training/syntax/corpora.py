@@ -45,6 +45,14 @@ def read_genia_pos(path: Path) -> list[Document]:
     return documents
 
 
+def read_genia_output(path: Path) -> list[Sentence]:
+    """Read the GENIA tagger's columns: token, lemma, POS, chunk, and any others."""
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        blocks = [block.splitlines() for block in file.read().split("\n\n") if block.strip()]
+    tables = [list(map(list, zip(*map(str.split, lines), strict=True))) for lines in blocks]
+    return [Sentence(words=table[0], pos=table[2], chunks=table[3]) for table in tables]
+
+
 def read_genia_treebank(path: Path) -> dict[str, Document]:
     """The abstracts by PMID."""
     parser = etree.XMLParser(resolve_entities=False)

@@ -13,8 +13,8 @@ from chempipe.training.syntax.learner import Schedule, learn
 from chempipe.training.syntax.retokenise import retokenise
 from chempipe.training.syntax.splits import Split
 
-POS_SCHEDULE = Schedule()
-CHUNK_SCHEDULE = Schedule()
+POS_SCHEDULE = Schedule(most_features=50_000)
+CHUNK_SCHEDULE = Schedule(most_features=30_000)
 
 _FINE_SHARE, _CRAFT_SHARE = 0.5, 0.2  # beside 1 for GENIA's own tokens
 _KNOWN_COUNT, _USUAL_SHARE = 5, 0.1  # for a word to enter the lexicon, and a tag to be usual

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from chempipe.buffers import Array, kernel
-from chempipe.features.syntax_bundle import MOST_FEATURES, LinearModel
+from chempipe.features.syntax_bundle import LinearModel
 from chempipe.features.syntax_kernels import SLOT_BITS
 
 
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
     epochs: int = 10
-    margin: float = 20.0  # by how many updates the right label must lead
+    margin: int = 24  # by how much the right label must lead; an update moves a weight by 1
     dropout: float = 0.2
-    most_weights: int = 300_000
+    most_features: int  # under 2**16; the fewer, the more of the model stays in cache
     seed: int = 0
 
 
@@ -35,16 +35,14 @@ def learn(slots: Array, gold: Array, share: Array, lanes: int, schedule: Schedul
     )
     masks = rng.random((4099, slots.shape[1])) >= schedule.dropout
     _perceptron(rows[slots], gold, order, masks, schedule.margin, weights, lagged)
-    return _compress(features, (weights - lagged)[1:], lanes, schedule.most_weights)
+    return _compress(features, (weights - lagged)[1:], lanes, schedule.most_features)
 
 
-def _compress(features: Array, weights: Array, lanes: int, most_weights: int) -> LinearModel:
+def _compress(features: Array, weights: Array, lanes: int, most_features: int) -> LinearModel:
     strength = np.square(weights).sum(axis=1)
-    kept = np.sort(np.argsort(-strength, kind="stable")[:MOST_FEATURES])  # frequent ones first
+    kept = np.sort(np.argsort(-strength, kind="stable")[:most_features])  # frequent ones first
     weights = weights[kept]
-    sizes = np.sort(np.abs(weights[weights != 0]))
-    weights[np.abs(weights) <= sizes[:-most_weights].max(initial=0)] = 0
-    rounded = np.rint(weights * (127 / sizes[-1])).astype(np.int8)
+    rounded = np.rint(weights * (127 / np.abs(weights).max())).astype(np.int8)
     row, label = np.nonzero(rounded)
     used, count = np.unique(row, return_counts=True)
     slot = features[kept][used].astype(np.int32)
@@ -59,7 +57,7 @@ def _perceptron(
     gold: Array,
     order: Array,
     masks: Array,
-    margin: float,
+    margin: int,
     weights: Array,
     lagged: Array,
 ) -> None:

@@ -17,7 +17,7 @@ from chempipe.training.syntax.corpora import Sentence
 _PART = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+|.")
 _MARKS = {"-": "HYPH", ",": ",", ":": ":", ";": ":", "%": "NN"}
 _MARKS |= dict.fromkeys("([{", "(") | dict.fromkeys(")]}", ")")
-_AFFIXES = set("anti co de inter intra mono multi non post pre pro re semi sub".split())
+_AFFIX = re.compile("anti|co|de|inter|intra|mono|multi|non|post|pre|pro|re|semi|sub", re.I)
 _CLOSING, _OPENING = {".", ",", ":", ")", "''", "POS", "HYPH"}, {"(", "``", "HYPH"}
 
 
@@ -63,7 +63,7 @@ def _tag_parts(word: str, tag: str, usual: dict[str, str]) -> list[tuple[str, st
             own = "SYM" if part == "-" and (i == 0 or "+" in word[:3]) else _MARKS.get(part, "SYM")
         elif part[0].isdigit() and part[-1].isdigit():
             own = "CD"
-        elif part.lower() in _AFFIXES and not last:
+        elif _AFFIX.fullmatch(part) and not last:
             own = "AFX"
         elif last and tag == "JJ" and part.endswith(("ed", "ing")):
             own = "VBN" if part.endswith("ed") else "VBG"
