@@ -7,7 +7,6 @@ the label with the highest sum wins. Given a `record` with one row a token, the 
 
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -182,4 +181,4 @@ def tag_chunks(
                 tags[i] = tag - stray  # I-X that continues no X becomes B-X
             if tags[i] % 2 or tags[i] == 0:
                 before = (last + 1) // 2
-            b, last = c, np.int64(tags[i])
+            b, last = c, tags[i]

@@ -40,7 +40,7 @@ def _spell(offsets: Array, data: Array) -> Array:
         first, stop = offsets[word], offsets[word + 1]
         exact = lower = shape = previous = 0
         for i in range(stop - first):
-            byte = np.int64(data[first + i])
+            byte = int(data[first + i])
             kind = 65 if 65 <= byte <= 90 else 97 if 97 <= byte <= 122 else byte
             kind = 48 if 48 <= byte <= 57 else kind
             exact = (exact + byte) * _MIXER

@@ -38,7 +38,8 @@ def retokenise(sentences: list[Sentence]) -> list[Sentence]:
 
     result = []
     for sentence in sentences:
-        words, pos, chunks, spaced = [], [], [], []
+        words: list[str] = []
+        pos, chunks, spaced = [], [], []
         glued = False
         for word, tag, chunk in zip(sentence.words, sentence.pos, sentence.chunks, strict=True):
             glued = bool(words) and (glued or tag in _CLOSING or word in ("%", "/"))

@@ -22,7 +22,7 @@ def chunk_f1(gold: Array, predicted: Array) -> float:
 
 def _chunks(tags: Array) -> set[tuple[int, int, int]]:
     phrase = (tags + 1) // 2  # 0 outside chunks; B tags are odd
-    starts = np.flatnonzero((tags % 2 == 1) | (np.diff(phrase, prepend=-1) != 0))
+    starts = np.flatnonzero((tags % 2 == 1) | (np.diff(phrase, prepend=-1) != 0)).tolist()
     runs = zip(starts, [*starts[1:], len(tags)], phrase[starts], strict=True)
     return {run for run in runs if run[2]}
 
