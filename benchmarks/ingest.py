@@ -4,6 +4,7 @@ python benchmarks/ingest.py DATA
 """
 
 import gzip
+import json
 import os
 import re
 import subprocess
@@ -15,7 +16,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
-import pyarrow.parquet as pq
 
 SOURCES = {"2020": "inputs/medline-2020", "2025": "inputs/efetch-2025"}
 RECORDS = 30_000  # as in one of NLM's baseline files
@@ -76,9 +76,9 @@ def measure(data: Path, records: int = RECORDS, repeats: int = 3) -> list[Result
                 ours.append(_timed(_CHEMPIPE, "ingest", path, "--corpus", corpus)[0])
                 seconds, parsed = _timed(_PEER, path)
                 theirs.append(seconds)
-                stored = sum(pq.read_metadata(p).num_rows for p in corpus.rglob("*.parquet"))
-                if min(stored, int(parsed)) < records:
-                    raise click.ClickException(f"Of {records}: {stored} stored, {parsed} parsed.")
+            status = json.loads(_timed(_CHEMPIPE, "status", "--json", "--corpus", corpus)[1])
+            if not status["documents"] == int(parsed) == records:
+                raise click.ClickException(f"A tool did not read all {records:,} records.")
         results.append(
             Result(source=source, chempipe=records / min(ours), pubmed_parser=records / min(theirs))
         )

@@ -11,7 +11,8 @@ from xopen import xopen
 
 from chempipe.errors import InputError
 
-# Real files expand 3 to 30 times. Small ones may do as they like.
+# NLM's files expand 6 to 16 times. Small files may do as they like.
+_SUSPECT_EXPANSION = 40
 _MAX_EXPANSION = 200
 _FREE_BYTES = 128 << 20
 _BUFFER = 1 << 16
@@ -39,12 +40,12 @@ class _Expanded(io.RawIOBase):
                 f"({error}). Download or copy it again."
             ) from error
         self._size += size
-        if self._size > _MAX_EXPANSION * self._file.tell():
+        if self._size > _SUSPECT_EXPANSION * self._file.tell():
             self._refuse_bomb()
         return size
 
     def _refuse_bomb(self) -> None:
-        if self._size > _FREE_BYTES:
+        if self._size > max(_FREE_BYTES, _MAX_EXPANSION * self._file.tell()):
             raise InputError(
                 f"{self._path}: expands to over {_MAX_EXPANSION} times its size, as a "
                 "compression bomb does. If you trust it, decompress it first."

@@ -14,7 +14,7 @@ from typing import TypeVar
 from lxml import etree
 
 from chempipe.formats.read.records import squeeze
-from chempipe.formats.read.xml_stream import OPTIONS, chunks, elements, explained
+from chempipe.formats.read.xml_stream import checked_chunks, elements
 
 # What follows a start tag's name, up to and including its ">". A value may hold a ">" too.
 _REST_OF_TAG = rb"""(?=[\s/>])([^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*+)>"""
@@ -42,13 +42,6 @@ class _NeedsTree(Exception):
     """The file is not in the form that can be searched."""
 
 
-class _NoTree:
-    """A parser target that asks for nothing, so that the parser only checks."""
-
-    def close(self) -> None:
-        return None
-
-
 def convert_records(
     path: Path, tags: Sequence[str], convert: Callable[[bytes, int], _Result]
 ) -> Iterator[_Result]:
@@ -65,7 +58,7 @@ def convert_records(
 
 
 def _slices(path: Path, tags: set[bytes]) -> Iterator[bytes]:
-    content = _checked(path)
+    content = checked_chunks(path)
     first = next(content)
     if not (prolog := _PROLOG.match(first)):
         raise _NeedsTree
@@ -85,15 +78,6 @@ def _slices(path: Path, tags: set[bytes]) -> Iterator[bytes]:
             yield data[tag.start(1) - 1 : at]
     if data[at:].strip() != b"</" + prolog[1] + b">":
         raise _NeedsTree
-
-
-def _checked(path: Path) -> Iterator[bytes]:
-    parser = etree.XMLParser(target=_NoTree(), **OPTIONS)  # type: ignore[call-overload]
-    with explained():
-        for chunk in chunks(path):
-            parser.feed(chunk)
-            yield chunk
-        parser.close()
 
 
 def _hides_markup(data: bytes) -> bool:

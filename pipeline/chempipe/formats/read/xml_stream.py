@@ -14,7 +14,7 @@ Element = etree._Element
 
 # huge_tree lets an oversized document be read and rejected alone. libxml2 still limits how far
 # entities may expand. Beware collect_ids=False: it makes libxml2 load the DTD.
-OPTIONS: dict[str, Any] = {
+_OPTIONS: dict[str, Any] = {
     "resolve_entities": "internal",
     "load_dtd": False,
     "no_network": True,
@@ -26,8 +26,22 @@ _CHUNK = 1 << 16
 _MAX_TAGS = 5_000_000  # in one record: their tree takes up to a gigabyte
 
 
+class _NothingOutside(etree.Resolver):
+    """Some releases of lxml open a parameter entity's file in spite of the options."""
+
+    def resolve(self, url: Any, public_id: Any, context: Any, /) -> Any:
+        return self.resolve_string(" ", context)
+
+
+class _NoTree:
+    """A parser target that asks for nothing, so that the parser only checks."""
+
+    def close(self) -> None:
+        return None
+
+
 @contextmanager
-def explained() -> Iterator[None]:
+def _explained() -> Iterator[None]:
     """Turn libxml2's errors into ours."""
     try:
         yield
@@ -45,21 +59,32 @@ def explained() -> Iterator[None]:
         raise FormatError(f"line {error.lineno}: {problem}") from None
 
 
-def chunks(path: Path) -> Iterator[bytes]:
+def _chunks(path: Path) -> Iterator[bytes]:
     with open_bytes(path) as stream:
         while chunk := stream.read(_CHUNK):
             yield chunk
 
 
+def checked_chunks(path: Path) -> Iterator[bytes]:
+    """The file's bytes. If they are not well-formed XML, that is raised by the end."""
+    parser = etree.XMLParser(target=_NoTree(), **_OPTIONS)  # type: ignore[call-overload]
+    parser.resolvers.add(_NothingOutside())
+    with _explained():
+        for chunk in _chunks(path):
+            parser.feed(chunk)
+            yield chunk
+        parser.close()
+
+
 def root_name(path: Path) -> str:
-    with explained():
+    with _explained():
         root = next(_events(path, "start", None))
     return str(root.tag).rpartition("}")[2]
 
 
 def elements(path: Path, tags: Sequence[str]) -> Iterator[Element]:
     """Yield each outermost element with one of these tags once it is complete, then forget it."""
-    with explained():
+    with _explained():
         for element in _events(path, "end", tags):
             if next(element.iterancestors(*tags), None) is not None:
                 continue
@@ -70,9 +95,10 @@ def elements(path: Path, tags: Sequence[str]) -> Iterator[Element]:
 
 
 def _events(path: Path, event: Any, tags: Sequence[str] | None) -> Iterator[Any]:
-    parser = etree.XMLPullParser([event], tag=tags, **OPTIONS)
+    parser = etree.XMLPullParser([event], tag=tags, **_OPTIONS)
+    parser.resolvers.add(_NothingOutside())
     held = 0
-    for chunk in chunks(path):
+    for chunk in _chunks(path):
         parser.feed(chunk)
         held += chunk.count(b"<")
         for _, element in parser.read_events():
