@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.dictionary.keys import folded
-from chempipe.dictionary.store import SCHEMA, Dictionary, Rank
+from chempipe.dictionary.store import CHEMICAL, SCHEMA, Dictionary, Rank
 
 
 class Entry(NamedTuple):
@@ -54,7 +54,8 @@ def compile_dictionary(name: str, tables: list[pa.Table]) -> Dictionary:
     rows = whole.by_rank
     # A name stays once in each ten of ranks, so that replacing a source leaves the others whole.
     family = whole.numbers("rank") // 10 * 4 + whole.numbers("type")
-    keys = whole.keys + family.astype(np.uint64)
+    keys = np.where(whole.numbers("type") == CHEMICAL, whole.numbered_keys, whole.keys)
+    keys += family.astype(np.uint64)
     rows = rows[np.unique(keys[rows], return_index=True)[1]]
     table = whole.table.take(np.sort(rows))
     # A concept's names resemble each other, so they compress best side by side.

@@ -41,6 +41,12 @@ def hash_names(normal: pa.StringArray) -> tuple[Array, Array]:
     return _hash(*string_buffers(normal))
 
 
+def plural_marks(strings: pa.StringArray) -> Array:
+    """What to add to the hashes to tell `coumarins` from `coumarin`."""
+    plural: Array = pc.ends_with(strings, "s").to_numpy(zero_copy_only=False)
+    return plural * _BASE
+
+
 def hash_prefixes(normal: pa.StringArray) -> Array:
     """The hashes of each name's first word, first two words and so on, short of the whole."""
     return _hash_prefixes(*string_buffers(normal))

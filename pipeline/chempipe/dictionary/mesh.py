@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from chempipe.dictionary.entries import Entry, uninvert
 from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN, Rank
 
-MESH_ID = re.compile(r"[CD]\d{6}(\d{3})?")
+MESH_ID = re.compile(r"[CD]\d{6}(?:\d{3})?")
 
 # BC5CDR's chemicals have a small, definite structure. The rest of tree D counts as Protein.
 _MACROMOLECULES = ("D08.811", "D09.400", "D10.532", "D12.776", "D13.444")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from chempipe.buffers import Array
-from chempipe.dictionary.keys import hash_names, normalise
+from chempipe.dictionary.keys import hash_names, normalise, plural_marks
 from chempipe.errors import InputError
 
 FORMAT_VERSION = 1
@@ -23,17 +23,19 @@ class Rank(IntEnum):
 
     OWN = 10  # a user's table
     ANNOTATED = 20  # learned from people's annotations
-    HEADING = 30  # MeSH
+    HEADING = 30  # MeSH, also as CTD has it
     ENTRY_TERM = 31
     SUPPLEMENT = 32
     SUPPLEMENT_TERM = 33
-    VOCABULARY = 40  # Jochem, CTD, OBO
+    NARROWER_TERM = 34  # the bundled entry terms of a heading's other concepts
+    VOCABULARY = 40  # Jochem, OBO
     PREDICTED = 50  # learned from a machine's annotations
     ONTOLOGY = 60  # the bundled ChEBI, Mondo and Disease Ontology names
     LOOSE = 70  # synonyms too noisy for tagging
 
 
-LINKING_ONLY = (Rank.ANNOTATED, Rank.PREDICTED, Rank.LOOSE)
+MESH_RANKS = range(Rank.HEADING, Rank.VOCABULARY)
+LINKING_ONLY = (Rank.ANNOTATED, Rank.NARROWER_TERM, Rank.PREDICTED, Rank.LOOSE)
 
 SCHEMA = pa.schema(
     [
@@ -70,6 +72,11 @@ class Dictionary:
     @cached_property
     def keys(self) -> Array:
         return hash_names(self.normal)[0]
+
+    @cached_property
+    def numbered_keys(self) -> Array:
+        """Keys that tell a plural from its singular."""
+        return self.keys + plural_marks(self.strings("name"))
 
     @cached_property
     def by_rank(self) -> Array:

@@ -1,16 +1,20 @@
-"""Mentions to concepts, with each document's abbreviations taken into account."""
+"""Mentions to concepts, with what each document says of its own names."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import Array
+from chempipe.buffers import Array, offsets_of
 from chempipe.dictionary.store import CHEMICAL, DISEASE, TYPES, Dictionary
+from chempipe.linking.aliases import find_aliases
 from chempipe.linking.resolver import Resolver
-from chempipe.linking.short_forms import apply_abbreviations, long_form_spans, overlapping
+from chempipe.linking.short_forms import apply_abbreviations, spell_out
 from chempipe.text.abbreviations import Abbreviations, find_abbreviations
 from chempipe.text.spans import Spans, span_texts
 from chempipe.text.tokens import Tokens
+
+# A shorter short form has too many meanings to be looked up when its long form is unknown.
+_SHORTEST_UNAMBIGUOUS = 4
 
 
 class Linker:
@@ -25,73 +29,50 @@ class Linker:
         spans = self.repair(tokens, spans, abbreviations)
         return spans, self.concepts(tokens, spans, abbreviations)
 
-    def repair(
-        self, tokens: Tokens, spans: Spans, abbreviations: Abbreviations | None = None
-    ) -> Spans:
+    def repair(self, tokens: Tokens, spans: Spans, found: Abbreviations | None = None) -> Spans:
         """The spans after the rules for abbreviations."""
-        return apply_abbreviations(spans, abbreviations or find_abbreviations(tokens))
+        return apply_abbreviations(spans, found or find_abbreviations(tokens))
 
     def concepts(
-        self, tokens: Tokens, spans: Spans, abbreviations: Abbreviations | None = None
+        self, tokens: Tokens, spans: Spans, found: Abbreviations | None = None
     ) -> pa.ListArray:
         """A list of prefixed ids for each span: empty when doubtful, several for a composite."""
-        found = abbreviations or find_abbreviations(tokens)
-        # A span that holds a short form is looked up with the long form in its place.
-        holder = overlapping(spans, found.first, found.stop)
-        uses = np.flatnonzero(holder >= 0)
-        uses = uses[np.unique(holder[uses], return_index=True)[1]]
-        long_first, long_stop = found.long_first.copy(), found.long_stop
-        long = long_form_spans(spans, found)
-        long_first[long >= 0] = spans.first[long[long >= 0]]
-        rows, definition = holder[uses], found.definition[uses]
-        inside = (spans.first[rows] <= found.first[uses]) & (found.stop[uses] <= spans.stop[rows])
-        apart = (spans.stop[rows] <= long_first[definition]) | (
-            spans.first[rows] >= long_stop[definition]
-        )
-        uses, rows, definition = (
-            uses[inside & apart],
-            rows[inside & apart],
-            definition[inside & apart],
-        )
-        expanded = pc.binary_join_element_wise(
-            _texts(tokens, spans.first[rows], found.first[uses]),
-            span_texts(tokens, long_first[definition], long_stop[definition]),
-            _texts(tokens, found.stop[uses], spans.stop[rows]),
-            " ",
-        )
-        texts = span_texts(tokens, spans.first, spans.stop)
-        answers = self._resolve(
-            pa.concat_arrays([texts, expanded]),
-            np.concatenate([spans.type, spans.type[rows]]),
-            spans.types,
-        )
-        own, long_answers = answers[: len(spans)], answers[len(spans) :]
-        choice = np.arange(len(spans))
-        known = long_answers.is_valid().to_numpy(zero_copy_only=False)
-        known |= pc.binary_length(texts).to_numpy()[rows] < FALLBACK
-        choice[rows[known]] = len(spans) + np.flatnonzero(known)
-        lists = pc.split_pattern(answers.take(choice), "|")
-        return pa.ListArray.from_arrays(lists.offsets, lists.values)
+        shortened, alone, long_texts = spell_out(tokens, spans, found or find_abbreviations(tokens))
+        texts = pa.concat_arrays([span_texts(tokens, spans.first, spans.stop), long_texts])
+        texts = texts.dictionary_encode()
+        text, types = texts.indices.to_numpy(), np.append(spans.type, spans.type[shortened])
+        answers, answer, listed = self._resolve(texts.dictionary, text, types, spans.types)
+        known = np.diff(answers.offsets)[answer] > 0
+
+        # `query` says which of the texts each span is linked by.
+        query = np.arange(len(spans))
+        sizes = pc.binary_length(texts.dictionary).to_numpy()[text]
+        spelt = len(spans) + np.arange(len(shortened))
+        wins = known[spelt] | (sizes[shortened] < _SHORTEST_UNAMBIGUOUS)
+        wins &= alone | ~listed[shortened]  # hepatitis B is itself, whatever B stands for
+        query[shortened[wins]] = spelt[wins]
+        query = query[
+            find_aliases(tokens, spans, texts.dictionary, text[: len(spans)], known[query])
+        ]
+        return answers.take(answer[query])
 
     def _resolve(
-        self, texts: pa.StringArray, types: Array, names: tuple[str, ...]
-    ) -> pa.StringArray:
-        """Resolve each distinct text of each type once."""
-        answers, place = [pa.nulls(1, pa.string())], np.zeros(len(texts), np.int32)
+        self, distinct: pa.StringArray, text: Array, types: Array, names: tuple[str, ...]
+    ) -> tuple[pa.ListArray, Array, Array]:
+        """Resolve each distinct text once for each of its types.
+
+        Return the answers, which of them is each text's, and whether each text is a listed name.
+        """
+        results = [(pa.array([""]), np.zeros(1, np.bool_))]
+        answer = np.zeros(len(text), np.int32)
         for type_ in (CHEMICAL, DISEASE):
             if TYPES[type_] in names:
-                rows = np.flatnonzero(types == names.index(TYPES[type_]))
-                distinct = texts.take(rows).dictionary_encode()
-                place[rows] = distinct.indices.to_numpy() + sum(map(len, answers))
-                answers.append(self._resolver.resolve(distinct.dictionary, type_))
-        return pa.concat_arrays(answers).take(place)
-
-
-FALLBACK = 0
-
-
-def _texts(tokens: Tokens, first: Array, stop: Array) -> pa.StringArray:
-    """As `span_texts`, for runs that may be empty."""
-    filled = stop > first
-    texts = span_texts(tokens, first[filled], stop[filled])
-    return texts.take(pa.array(np.cumsum(filled) - 1, mask=~filled)).fill_null("")
+                rows = types == names.index(TYPES[type_])
+                asked = np.bincount(text[rows], minlength=len(distinct)) > 0
+                answer[rows] = offsets_of(asked)[text[rows]] + sum(len(r[0]) for r in results)
+                results.append(self._resolver.resolve(distinct.filter(asked), type_))
+        concepts, listed = zip(*results, strict=True)
+        joined = pa.concat_arrays(concepts)
+        lists = pc.split_pattern(pc.if_else(pc.equal(joined, ""), None, joined), "|")
+        lists = pa.ListArray.from_arrays(lists.offsets, lists.values)  # null becomes empty
+        return lists, answer, np.concatenate(listed)[answer]

@@ -6,20 +6,15 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.dictionary.index import MISSING, Index
-from chempipe.dictionary.keys import folded, hash_names, normalise
-from chempipe.dictionary.store import CHEMICAL, DISEASE, Dictionary, Rank
+from chempipe.dictionary.keys import folded, hash_names, normalise, plural_marks
+from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN, Dictionary, Rank
 from chempipe.linking import composites
+from chempipe.linking.chemicals import ChemicalMatcher
 from chempipe.linking.diseases import DiseaseMatcher
-from chempipe.linking.spelling import spelling_keys
 
-_SHORTEST_VARIANT = 6  # shorter names differ by a letter and mean something else
-
-# What may be said of a substance without making it another MeSH concept.
-_QUALIFIERS = (
-    r"^((l|d|dl|r|s|rs|\+|racemic|oral|\d+ (h|c|i|f|n|p|s)) )+|"
-    r"( (di)?(hydrochloride|h cl|hcl|hydrobromide|sulfate|sulphate|mesylate|maleate|tartrate|citrate|"
-    r"fumarate|succinate|acetate|sodium|potassium|calcium|(mono|di|tri)?hydrate|salt|ion|\d? ?\+))+$"
-)
+# How far an exact match is trusted, on the matchers' scale: a better approximate one displaces it.
+_TRUST = np.ones(128)
+_TRUST[[Rank.PREDICTED, Rank.ONTOLOGY, Rank.LOOSE, MISSING]] = 0.9, 0.9, 0.8, 0
 
 
 class Resolver:
@@ -27,72 +22,77 @@ class Resolver:
 
     def __init__(self, dictionary: Dictionary) -> None:
         self._concepts = dictionary.strings("concept")
-        self._ranks = np.append(dictionary.numbers("rank"), np.int8(127))  # MISSING comes last
-        types, cased = dictionary.numbers("type"), dictionary.numbers("cased")
-        # A name with no id says that there is none only if a person has said so.
+        ranks, types, cased = map(dictionary.numbers, ("rank", "type", "cased"))
+        self._ranks = np.append(ranks, np.int8(127))  # MISSING comes last
         known = pc.binary_length(self._concepts).to_numpy() > 0
-        rows = dictionary.by_rank
-        rows = rows[(known | (self._ranks[:-1] <= Rank.ANNOTATED))[rows]]
-        diseased = types[rows] == DISEASE
-        self._names = {
-            CHEMICAL: Index(dictionary.keys, rows[~diseased]),
-            DISEASE: Index(dictionary.keys, rows[diseased]),
-        }
-        plain = rows[(types[rows] == CHEMICAL) & ~cased[rows]]
-        self._spellings = Index(spelling_keys(dictionary.normal), plain)
-        self._disease_rows = rows[diseased & known[rows]]
-        self._diseases = DiseaseMatcher(dictionary.normal.take(self._disease_rows))
+        # A name with no id says that there is none only if annotators have said so.
+        usable = known | (ranks == Rank.ANNOTATED)
+        usable &= ~((types == PROTEIN) & cased & (ranks >= Rank.SUPPLEMENT))  # gene symbols
 
-    def resolve(self, mentions: pa.StringArray, type_: int) -> pa.StringArray:
-        """Each mention's ids joined by `|`, or null."""
+        def rows(wanted: Array) -> Array:
+            chosen: Array = dictionary.by_rank[wanted[dictionary.by_rank]]
+            return chosen
+
+        self._names = {
+            CHEMICAL: Index(dictionary.keys, rows(usable & (types != DISEASE))),
+            DISEASE: Index(dictionary.keys, rows(usable & (types == DISEASE))),
+        }
+        listed = known & (types == CHEMICAL) & (ranks <= Rank.VOCABULARY)
+        self._numbered = Index(dictionary.numbered_keys, rows(listed))
+        caseless = known & ~cased
+        self._matchers: dict[int, ChemicalMatcher | DiseaseMatcher] = {
+            CHEMICAL: ChemicalMatcher(dictionary, rows(caseless & (types != DISEASE))),
+            DISEASE: DiseaseMatcher(dictionary, rows(caseless & (types == DISEASE)), _TRUST[ranks]),
+        }
+
+    def resolve(self, mentions: pa.StringArray, type_: int) -> tuple[pa.StringArray, Array]:
+        """Each mention's ids joined by `|` or an empty string, and whether it is a listed name."""
         mentions = folded(mentions)
-        rows, shares = self._match(mentions, type_)
-        concepts = self._concepts.take(pa.array(rows, mask=rows == MISSING))
-        doubtful = np.flatnonzero(shares < 1)
+        concepts, trust = self._match(mentions, type_)
+        doubtful = np.flatnonzero(trust < 1)
         joined = pc.match_substring_regex(mentions.take(doubtful), composites.JOINER)
         doubtful = doubtful[joined.to_numpy(zero_copy_only=False)]
-        if len(doubtful):
-            members = self._members(mentions.take(doubtful).to_pylist(), type_)
-            mask = np.zeros(len(rows), np.bool_)
-            mask[doubtful] = True
-            concepts = pc.replace_with_mask(
-                concepts, mask, pc.coalesce(members, concepts.take(doubtful))
-            )
-        return pc.if_else(pc.equal(concepts, ""), None, concepts)
+        if not len(doubtful):
+            return concepts, trust == 1
+        members = self._members(mentions.take(doubtful).to_pylist(), type_)
+        choice = np.arange(len(mentions))
+        found = members.is_valid().to_numpy(zero_copy_only=False)
+        choice[doubtful[found]] = len(mentions) + np.flatnonzero(found)
+        return pa.concat_arrays([concepts, members]).take(choice), trust == 1
 
-    def _match(self, mentions: pa.StringArray, type_: int) -> tuple[Array, Array]:
-        """Each mention's row in the dictionary, and the share of the mention that it explains."""
+    def _match(self, mentions: pa.StringArray, type_: int) -> tuple[pa.StringArray, Array]:
         normal = normalise(mentions)
-        rows = self._names[type_].find(hash_names(normal)[0])
-        cased = self._names[type_].find(hash_names(normalise(mentions, keep_case=True))[0])
+        rows, cased = (
+            self._find(hash_names(spelling)[0], plural_marks(mentions), type_)
+            for spelling in (normal, normalise(mentions, keep_case=True))
+        )
         rows = np.where(self._ranks[cased] <= self._ranks[rows], cased, rows)
-        shares = (rows != MISSING).astype(np.float64)
+        trust = _TRUST[self._ranks[rows]]
+        left = np.flatnonzero(trust < 1)
+        near, shares = self._matchers[type_].match(normal.take(left))
+        better = shares > trust[left]
+        rows[left[better]], trust[left[better]] = near[better], shares[better]
+        return self._concepts.take(pa.array(rows, mask=rows == MISSING)).fill_null(""), trust
+
+    def _find(self, keys: Array, marks: Array, type_: int) -> Array:
+        rows = self._names[type_].find(keys)
         if type_ == DISEASE:
-            left = np.flatnonzero(rows == MISSING)
-            names, shares[left] = self._diseases.match(normal.take(left))
-            rows[left] = np.append(self._disease_rows, MISSING)[names] if len(names) else names
-            return rows, shares
-        for share in (1.0, 0.9):
-            left = np.flatnonzero(rows == MISSING)
-            names = normal.take(left)
-            if share < 1:
-                names = pc.replace_substring_regex(names, _QUALIFIERS, "")
-            found = self._spellings.find(spelling_keys(names))
-            found[pc.binary_length(names).to_numpy() < _SHORTEST_VARIANT] = MISSING
-            rows[left], shares[left] = found, share * (found != MISSING)
-        return rows, shares
+            return rows
+        # MeSH has both coumarin and the coumarins. But a user's name wins in either number.
+        numbered = self._numbered.find(keys + marks)
+        return np.where((numbered == MISSING) | (self._ranks[rows] == Rank.OWN), rows, numbered)
 
     def _members(self, mentions: list[str], type_: int) -> pa.StringArray:
+        """The ids of each composite's members, or null if it is not one."""
         options = [composites.readings(mention) for mention in mentions]
         names = [name for members in options for member in members for name in member]
-        rows, shares = self._match(pa.array(names, pa.string()), type_)
-        concepts = self._concepts.take(pa.array(rows, mask=rows == MISSING)).to_pylist()
-        answers = iter(zip(shares.tolist(), concepts, strict=True))
+        concepts, trust = self._match(pa.array(names, pa.string()), type_)
+        answers = zip(trust.tolist(), concepts.to_pylist(), strict=True)
         joined = []
         for members in options:
-            best = [
-                max([next(answers) for _ in member], key=lambda a: a[0])[1] for member in members
-            ]
-            ids = dict.fromkeys(id_ for concept in best if concept for id_ in concept.split("|"))
-            joined.append("|".join(ids) or None)
+            best = [max((next(answers) for _ in names), key=lambda a: a[0]) for names in members]
+            ids = dict.fromkeys(id_ for _, concept in best for id_ in concept.split("|") if id_)
+            # Part of a chemical's name is seldom that chemical, so all members must be known.
+            whole = type_ == DISEASE or all(concept for _, concept in best)
+            joined.append("|".join(ids) if ids and whole else None)
         return pa.array(joined, pa.string())

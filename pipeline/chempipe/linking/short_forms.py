@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.text.abbreviations import Abbreviations
-from chempipe.text.spans import Spans
+from chempipe.text.spans import Spans, span_texts
+from chempipe.text.tokens import Tokens
 
 
 def overlapping(spans: Spans, first: Array, stop: Array) -> Array:
@@ -42,3 +45,35 @@ def apply_abbreviations(spans: Spans, found: Abbreviations) -> Spans:
         score=np.concatenate([spans.score[kept], spans.score[long[new]]]),
     )
     return spans.take(np.argsort(spans.first, kind="stable"))
+
+
+def spell_out(
+    tokens: Tokens, spans: Spans, found: Abbreviations
+) -> tuple[Array, Array, pa.StringArray]:
+    """The spans that hold a short form, whether it is all they hold, and their texts spelt out."""
+    holder = overlapping(spans, found.first, found.stop)
+    uses = np.flatnonzero(holder >= 0)
+    uses = uses[np.diff(holder[uses], prepend=-1) > 0]  # the first in each span
+    rows, definition = holder[uses], found.definition[uses]
+    first, stop = spans.first[rows], spans.stop[rows]
+    # Where the long form is tagged, the span knows better than the letters where it starts.
+    long = long_form_spans(spans, found)[definition]
+    long_first = np.where(long >= 0, spans.first[long], found.long_first[definition])
+    long_stop = found.long_stop[definition]
+    whole = (first <= found.first[uses]) & (found.stop[uses] <= stop)
+    chosen = whole & ((stop <= long_first) | (first >= long_stop))
+    parts = (first, found.first[uses]), (long_first, long_stop), (found.stop[uses], stop)
+    texts = [_texts(tokens, start[chosen], end[chosen]) for start, end in parts]
+    alone = (first == found.first[uses]) & (found.stop[uses] == stop)
+    return (
+        rows[chosen],
+        alone[chosen],
+        pc.ascii_trim_whitespace(pc.binary_join_element_wise(*texts, " ")),
+    )
+
+
+def _texts(tokens: Tokens, first: Array, stop: Array) -> pa.StringArray:
+    """As `span_texts`, for runs that may be empty."""
+    filled = stop > first
+    texts = span_texts(tokens, first[filled], stop[filled])
+    return texts.take(pa.array(np.cumsum(filled) - 1, mask=~filled)).fill_null("")

@@ -130,9 +130,7 @@ def _definitions(
             if long >= 0:
                 while long > start and not spaced[long] and initial[word[long - 1]] != 47:  # /
                     long -= 1
-                if tokens_size(offsets, word, long, opener) > tokens_size(
-                    offsets, word, first, stop
-                ):
+                if _size(offsets, word, long, opener) > _size(offsets, word, first, stop):
                     found[count, 0], found[count, 1] = first, stop
                     found[count, 2], found[count, 3] = long, opener
                     count += 1
@@ -152,7 +150,7 @@ def _definitions(
 
 
 @kernel
-def tokens_size(offsets: Array, word: Array, first: int, stop: int) -> int:
+def _size(offsets: Array, word: Array, first: int, stop: int) -> int:
     size = 0
     for token in range(first, stop):
         size += offsets[word[token] + 1] - offsets[word[token]]

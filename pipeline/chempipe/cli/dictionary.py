@@ -1,0 +1,83 @@
+"""`chempipe dictionary build`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from chempipe import bundles
+from chempipe.cli import options
+from chempipe.progress import say
+
+
+@click.group("dictionary")
+def command() -> None:
+    """Compile names for tagging and linking.
+
+    \b
+    Example:
+      chempipe dictionary build our-compounds.csv --out our.dictionary
+    """
+
+
+@command.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=Path)
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The new file."
+)
+@click.option(
+    "--base",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The dictionary to start from.  [default: the bundled MeSH]",
+)
+@click.option("--alone", is_flag=True, help="Start from nothing: hold the sources' names only.")
+@click.option(
+    "--type",
+    "type_",
+    type=click.Choice(["Chemical", "Disease"], case_sensitive=False),
+    help="The type of table rows and OBO terms that do not tell their own.",
+)
+@options.as_json
+def build(
+    sources: tuple[Path, ...],
+    out: Path,
+    base: Path | None,
+    alone: bool,
+    type_: str | None,
+    as_json: bool,
+) -> None:
+    """Add MeSH XML, CTD, Jochem, OBO or a name/id/type table to the bundled dictionary.
+
+    Nothing bundled is lost, except that MeSH XML replaces the earlier version of its records.
+
+    \b
+    Examples:
+      chempipe dictionary build our-compounds.csv --out our.dictionary
+      chempipe dictionary build desc2027.gz supp2027.gz --out mesh2027.dictionary
+      chempipe annotate --dictionary mesh2027.dictionary
+    """
+    if alone and base:
+        raise click.UsageError("--alone and --base contradict each other. Give one of them.")
+    from chempipe.dictionary.build import build_dictionary
+
+    say(f"Compiling {', '.join(path.name for path in sources)}")
+    summary = build_dictionary(sources, out, None if alone else base or bundles.DICTIONARY, type_)
+    for source in summary.sources:
+        unlinked = f", {source.without_id:,} with no id" if source.without_id else ""
+        say(f"Added from {source.path} ({source.format}): {_names(source.names)}{unlinked}.")
+    if summary.base:
+        say(f"Kept from {summary.base}: {_names(summary.kept)}.")
+        say(f"Replaced: {_names(summary.replaced)}.")
+    if summary.revised_records or summary.moved_ids:
+        say(
+            f"MeSH records: {summary.revised_records:,} revised, {summary.moved_ids:,} moved to a "
+            f"new id, {summary.dropped_ids:,} retired."
+        )
+    say(f"Wrote {out}: {_names(summary.names)}. Next: chempipe annotate --dictionary {out}")
+    if as_json:
+        options.print_json(asdict(summary))
+
+
+def _names(counts: dict[str, int]) -> str:
+    parts = [f"{count:,} {type_.lower()}" for type_, count in counts.items() if count]
+    return f"{', '.join(parts) or 'no'} name{'s' * (sum(counts.values()) != 1)}"

@@ -1,0 +1,1 @@
+"""What builds the bundled dictionary. Its card has the command."""

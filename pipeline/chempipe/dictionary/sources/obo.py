@@ -1,0 +1,56 @@
+"""Ontologies in the OBO format, such as ChEBI, Mondo and the Disease Ontology."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from chempipe.dictionary.sources.record import Record, prefixed
+from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN
+from chempipe.formats.read import open_text
+
+SIGN = re.compile(r"^(format-version:|\[Term\]\s*$)", re.MULTILINE)
+_TYPES = {
+    "CHEBI": CHEMICAL,
+    "PR": PROTEIN,
+    **dict.fromkeys(["DOID", "HP", "MONDO", "ORDO", "ORPHANET"], DISEASE),
+}
+_SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(\w*)')
+_SHORTEST_RELATED = 6  # ChEBI calls most trade names "related", and also symbols such as "e"
+
+
+def records(path: Path) -> Iterator[Record]:
+    with open_text(path) as file:
+        for term in _terms(file):
+            if term.get("is_obsolete") == ["true"] or not term.get("name"):
+                continue
+            id_ = term.get("id", [""])[0]
+            references = [prefixed(x.split(" ")[0]) for x in (id_, *term.get("xref", []))]
+            record = Record(
+                names=[_unescape(term["name"][0].partition(" ! ")[0])],
+                ids=[reference for reference in references if reference.startswith("MESH:")],
+                type=_TYPES.get(id_.partition(":")[0].upper()),
+            )
+            for synonym in filter(None, map(_SYNONYM.match, term.get("synonym", []))):
+                name, scope = _unescape(synonym[1]), synonym[2] or "RELATED"
+                same = scope == "EXACT" or (scope == "RELATED" and len(name) >= _SHORTEST_RELATED)
+                (record.names if same else record.loose_names).append(name)
+            yield record
+
+
+def _terms(lines: Iterable[str]) -> Iterator[dict[str, list[str]]]:
+    """The values of each tag in each [Term] stanza."""
+    stanza, tags = "", dict[str, list[str]]()
+    for line in map(str.strip, lines):
+        if line.startswith("["):
+            if stanza == "[Term]":
+                yield tags
+            stanza, tags = line, {}
+        else:
+            tag, _, value = line.partition(":")
+            tags.setdefault(tag, []).append(value.strip())
+    if stanza == "[Term]":
+        yield tags
+
+
+def _unescape(text: str) -> str:
+    return re.sub(r"\\(.)", lambda match: " " if match[1] in "ntW" else match[1], text)
