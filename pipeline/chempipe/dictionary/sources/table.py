@@ -24,7 +24,9 @@ _TYPES = {
     "protein": PROTEIN,
 }
 _NO_ID = ("", "-", "-1", "na", "n/a", "#n/a", "nan", "none", "null")
-_DAMAGED_ID = re.compile(r"\s|^\d+[.,]\d+(E\+\d+)?$|^#|^(?i:mesh:)(?![CD]\d{6}(\d{3})?$)")
+_DAMAGED_ID = re.compile(
+    r"[\s\x00-\x1f]|^\d+[.,]\d+(E\+\d+)?$|^#|^(?i:mesh:)(?![CD]\d{6}(\d{3})?$)"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +96,8 @@ def _record(row: list[str], columns: list[str], default_type: int | None, place:
     name, id_, type_name = (cells.get(column, "") for column in ("name", "id", "type"))
     if not any(map(str.isalpha, name)):
         raise FormatError(f"{place}: the name {name!r} has no letters. Correct or delete the row.")
+    if prefixed(name).startswith("MESH:") and not prefixed(id_).startswith("MESH:"):
+        raise FormatError(f"{place}: the name {name!r} is an id. Head the columns name, id, type.")
     type_ = _type(type_name) if type_name else default_type
     if type_ is None:
         problem = f"the type {type_name!r}" if type_name else "no type"
