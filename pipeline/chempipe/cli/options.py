@@ -26,7 +26,7 @@ model = click.option(
 )
 dictionary = click.option(
     "--dictionary",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
     default=bundles.DICTIONARY,
     help="A file that `chempipe dictionary build` wrote.  [default: the bundled MeSH]",
 )

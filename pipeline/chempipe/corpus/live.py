@@ -1,0 +1,117 @@
+"""Which records are live. This reads one integer a record, and no text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from chempipe.corpus.files import digest_of, replace_file
+from chempipe.corpus.keys import VERSION_BITS
+from chempipe.corpus.ledger import Ledger, Run
+from chempipe.corpus.parquet import encode, read_table
+from chempipe.corpus.records import Array, Input, Mask, Shard
+
+LIVE, SUPERSEDED, DELETED = range(3)
+EXCLUDED = "excluded.parquet"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fates:
+    inputs: list[Input]
+    fates: dict[str, Array]  # by `Source.key`: LIVE, SUPERSEDED or DELETED for each record
+
+    def live(self, input_: Input) -> Mask:
+        """Which of an input's records are live: none, if it is not one of `inputs`."""
+        fates = self.fates.get(input_.source.key)
+        return np.zeros(input_.rows, np.bool_) if fates is None else np.equal(fates, LIVE)
+
+    def shards(self) -> Iterator[tuple[Shard, Mask]]:
+        """Each shard that has live rows, and which those are."""
+        for input_ in self.inputs:
+            yield from (pair for pair in by_shard(input_, self.live(input_)) if pair[1].any())
+
+    def count(self, fate: int) -> int:
+        return sum(int(np.count_nonzero(fates == fate)) for fates in self.fates.values())
+
+
+def by_shard(input_: Input, values: Array) -> Iterator[tuple[Shard, Array]]:
+    """Cut an array that has an item for each of an input's records."""
+    start = 0
+    for shard in input_.shards:
+        yield shard, values[start : start + shard.rows]
+        start += shard.rows
+
+
+def key_column(root: Path, input_: Input, name: str) -> pa.ChunkedArray:
+    """A column of `keys.KEYS`, with an item for each record."""
+    return read_table(root, input_.keys, [name])[name][: input_.rows]
+
+
+def resolve(ledger: Ledger, run: int | None = None) -> Fates:
+    """The fate of every record now, or when `run` ended."""
+    inputs = ledger.inputs(run)
+    fates = {i.source.key: np.full(i.rows, LIVE, np.int8) for i in inputs if not i.keyed}
+    return Fates(inputs=inputs, fates=fates | _apply(ledger.root, [i for i in inputs if i.keyed]))
+
+
+def _apply(root: Path, inputs: Sequence[Input]) -> dict[str, Array]:
+    """Sort all records and deletions by key, and then by time: the next event decides a fate."""
+    starts = np.cumsum([0, *(input_.rows + input_.deletions for input_ in inputs)])
+    keys, deletes = np.empty(starts[-1], np.int64), np.zeros(starts[-1], np.bool_)
+    for input_, start, stop in zip(inputs, starts, starts[1:], strict=False):
+        keys[start:stop] = read_table(root, input_.keys, ["key"])["key"].to_numpy()
+        deletes[start + input_.rows : stop] = True
+    order = keys.argsort(kind="stable")
+    keys, deletes = keys[order], deletes[order]
+
+    followed = np.zeros(len(keys), np.bool_)
+    followed[:-1] = keys[:-1] == keys[1:]
+    ordered = np.full(len(keys), SUPERSEDED, np.int8)
+    ordered[:-1][followed[:-1] & deletes[1:]] = DELETED
+
+    standing = ~(followed | deletes)
+    pmids = keys[standing]
+    pmids >>= VERSION_BITS
+    highest = np.ones(len(pmids), np.bool_)
+    highest[:-1] = pmids[:-1] != pmids[1:]
+    standing[standing.copy()] = highest
+    ordered[standing] = LIVE
+
+    fates = np.empty_like(ordered)
+    fates[order] = ordered
+    return {i.source.key: fates[s : s + i.rows] for i, s in zip(inputs, starts, strict=False)}
+
+
+def publish(run: Run) -> Fates:
+    """Resolve, and list the rows that are not live where other tools can join on them."""
+    fates, path = resolve(run), run.root / EXCLUDED
+    metadata = {b"inputs": digest_of([(i.source.key, i.keys) for i in fates.inputs]).encode()}
+    with suppress(OSError, ValueError, pa.ArrowException), path.open("rb") as file:
+        if pq.ParquetFile(file, page_checksum_verification=True).read().schema.metadata == metadata:
+            return fates
+    if run.contents.run:
+        table = _excluded(fates).replace_schema_metadata(metadata)
+        replace_file(run.staging, path, encode(table))
+    return fates
+
+
+def _excluded(fates: Fates) -> pa.Table:
+    keys, rows, reasons = [], [np.empty(0, np.int32)], [np.empty(0, np.int8)]
+    for input_ in fates.inputs:
+        for shard, values in by_shard(input_, fates.fates[input_.source.key]):
+            keys.append(shard.key)
+            rows.append(np.flatnonzero(values != LIVE).astype(np.int32))
+            reasons.append(values[rows[-1]])
+    owners = np.repeat(np.arange(len(keys), dtype=np.int32), [len(part) for part in rows[1:]])
+    names = ["live", "superseded", "deleted"]
+    return pa.table(
+        {
+            "shard": pa.DictionaryArray.from_arrays(owners, pa.array(keys, pa.string())),
+            "row": np.concatenate(rows),
+            "reason": pa.DictionaryArray.from_arrays(np.concatenate(reasons), names),
+        }
+    )

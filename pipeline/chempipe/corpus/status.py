@@ -1,0 +1,74 @@
+"""A corpus's counts, which reconcile: read = documents + superseded + deleted + rejected."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from chempipe.corpus.ledger import Ledger
+from chempipe.corpus.live import DELETED, LIVE, SUPERSEDED, Fates
+from chempipe.corpus.nlm import gaps
+from chempipe.corpus.parquet import Stored, find_fault, read_table
+from chempipe.corpus.records import Input
+from chempipe.progress import progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counts:
+    inputs: int
+    shards: int
+    read: int
+    documents: int  # live
+    superseded: int
+    deleted: int
+    rejected: int
+    annotated: int  # of the live ones
+
+
+def count_records(ledger: Ledger, fates: Fates) -> Counts:
+    inputs = fates.inputs
+    return Counts(
+        inputs=len(inputs),
+        shards=sum(len(input_.shards) for input_ in inputs),
+        read=sum(input_.rows + input_.rejected for input_ in inputs),
+        documents=fates.count(LIVE),
+        superseded=fates.count(SUPERSEDED),
+        deleted=fates.count(DELETED),
+        rejected=sum(input_.rejected for input_ in inputs),
+        annotated=sum(
+            int(np.count_nonzero(live & ledger.annotated(shard))) for shard, live in fates.shards()
+        ),
+    )
+
+
+def missing_nlm_files(ledger: Ledger) -> list[str]:
+    return gaps(input_.source.nlm for input_ in ledger.inputs() if input_.source.nlm)
+
+
+def rejections(ledger: Ledger, input_: Input) -> list[str]:
+    """Each record of an input that was set aside, with its reason."""
+    rows = read_table(ledger.root, input_.rejections).to_pylist() if input_.rejections else []
+    return [f"{input_.source.path}: {row['place']} was rejected: {row['reason']}." for row in rows]
+
+
+def find_faults(ledger: Ledger, thorough: bool) -> list[str]:
+    """The stored files that are missing or damaged. If `thorough`, every byte is checked."""
+    files, faults = _needed_files(ledger), {}
+    size = sum(file.size for file in files) / 1e6
+    if thorough:
+        with ThreadPoolExecutor(8) as threads, progress("Verifying", size, "MB") as advance:
+            found = threads.map(lambda file: find_fault(ledger.root, file, True), files)
+            for file, fault in zip(files, found, strict=True):
+                faults[file] = fault
+                advance(file.size / 1e6)
+    else:
+        faults = {file: find_fault(ledger.root, file) for file in files}
+    if not any(faults.values()):
+        return []
+    still_needed = set(_needed_files(Ledger(ledger.root)))  # a run may have replaced some since
+    return [fault for file, fault in faults.items() if fault and file in still_needed]
+
+
+def _needed_files(ledger: Ledger) -> list[Stored]:
+    history = {i.keys for i in ledger.contents.inputs.values()} - {i.keys for i in ledger.inputs()}
+    return [file for file in ledger.files() if file not in history]

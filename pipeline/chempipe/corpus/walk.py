@@ -1,0 +1,54 @@
+"""Which files a user means by some files and folders."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from chempipe.corpus.ledger import LEDGER
+from chempipe.corpus.manifest import exported_names
+from chempipe.progress import describe
+
+_PASSED_OVER = re.compile(r"\..*|.*\.md5|readme(\..*)?|.*stats\.html?", re.IGNORECASE | re.DOTALL)
+
+
+def walk(paths: Iterable[Path], fail: Callable[[str], None]) -> Iterator[Path]:
+    """Yield the files in the order given, and those of a folder by name."""
+    for path in paths:
+        try:
+            if path.is_dir():
+                files = list(_files_in(path, set(), fail))
+                if not files:
+                    fail(f"{path}: this folder holds no input files. Check the path.")
+                yield from files
+            elif not path.exists():
+                fail(f"{path}: no such file or folder. Check the path.")
+            elif not path.is_file():
+                fail(f"{path}: not a regular file. Save its content to a file, and give that.")
+            elif path.suffix != ".md5" or not path.with_suffix("").is_file():  # as in `dumps/*`
+                yield path
+        except OSError as error:
+            fail(describe(error))
+
+
+def _files_in(folder: Path, seen: set[Path], fail: Callable[[str], None]) -> Iterator[Path]:
+    try:
+        if folder.resolve() in seen or (folder / LEDGER).exists():
+            return
+        seen.add(folder.resolve())
+        exported = exported_names(folder)
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError as error:
+        fail(describe(error))
+        return
+    for entry in entries:
+        path = Path(entry.path)
+        if _PASSED_OVER.fullmatch(entry.name) or entry.name in exported:
+            continue
+        if path.is_dir():
+            yield from _files_in(path, seen, fail)
+        elif path.is_file():
+            yield path
+        elif not path.exists():
+            fail(f"{path}: a link to a file that is not there. Mend it or delete it.")

@@ -1,0 +1,72 @@
+"""For tools that read only a title and an abstract, and that tell documents apart by id."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from chempipe.formats.write.flat import Flat, column, updated
+from chempipe.formats.write.strings import ONE_LINE, Array, concat, ranks, safe_ids, translate
+
+MAP_HEADER = b"id\tdocument\tpassage\toffset\n"
+
+
+def cut_full_text(flat: Flat, earlier_uses: Array) -> tuple[Flat, pa.StringArray]:
+    """Make a document of each passage where there are over two. Also return the map's lines.
+
+    The second document with the id `7` becomes `7~2`, and the fourth passage of `7` is `7#3`. An id
+    that has either mark gets a `~` number anyway, so no new id can be another document's own.
+    """
+    owners, offsets = column(flat.passages, "document"), column(flat.passages, "offset")
+    sizes = np.bincount(owners, minlength=len(flat.documents))
+    cut = sizes > 2
+    sources = np.repeat(np.arange(len(sizes)), np.where(cut, sizes, 1))
+    homes = sources.searchsorted(owners) + np.where(cut[owners], ranks(owners), 0)
+    shifts = np.where(cut[owners], offsets, 0)
+
+    ids = safe_ids(flat.documents["id"])
+    numbered = pc.or_(pc.match_substring_regex(ids, "[~#]"), pa.array(earlier_uses > 0))
+    ids = pc.if_else(numbered, concat(ids, "~", earlier_uses + 1), ids).take(sources)
+    ids = pc.if_else(cut[sources], concat(ids, "#", ranks(sources)), ids)
+
+    origins = np.zeros(len(sources), np.int64)
+    origins[homes] = shifts
+    given = flat.documents["id"].take(sources)
+    passage = pc.if_else(cut[sources], concat(ranks(sources)), "")
+    lines = concat(ids, "\t", translate(given, ONE_LINE), "\t", passage, "\t", origins, "\n")
+
+    # What belongs to a cut document as a whole, or joins its passages, has no place in any part.
+    old = flat.annotations
+    annotations = old.filter(~cut[column(old, "document")] | column(old, "exact"))
+    relations = flat.relations.filter(~cut[column(flat.relations, "document")])
+    inside, owner = column(annotations, "passage"), column(annotations, "document")
+    moved = np.append(shifts, 0)[inside]
+    holder = np.where(inside < 0, sources.searchsorted(owner), np.append(homes, 0)[inside])
+    details = flat.documents.select([n for n in flat.documents.schema.names if n not in _NESTED])
+    parts = replace(
+        flat,
+        documents=updated(details.take(sources), id=ids),
+        passages=updated(flat.passages, document=homes, offset=offsets - shifts),
+        annotations=updated(
+            annotations,
+            document=holder,
+            start=column(annotations, "start") - moved,
+            end=column(annotations, "end") - moved,
+            locations=_move(annotations["locations"], moved),
+        ),
+        relations=updated(relations, document=sources.searchsorted(column(relations, "document"))),
+        left_out=len(old) - len(annotations) + len(flat.relations) - len(relations),
+    )
+    return parts, lines.filter(pc.not_equal(ids, given))
+
+
+_NESTED = ("passages", "annotations", "relations", "mentions")  # flat already, and large to repeat
+
+
+def _move(locations: pa.ListArray, moved: Array) -> pa.ListArray:
+    places = locations.flatten()
+    offsets = places.field("offset").to_numpy() - moved[pc.list_parent_indices(locations)]
+    fields = [pa.array(offsets, pa.int32()), places.field("length")]
+    shifted = pa.StructArray.from_arrays(fields, ["offset", "length"])
+    return pa.ListArray.from_arrays(locations.offsets, shifted)

@@ -1,0 +1,98 @@
+"""A Dask client: for a cluster of our own on loopback, or for one that is already running."""
+
+import logging
+import os
+import signal
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
+from typing import Any
+
+import dask
+from distributed import Client, Nanny, Scheduler, SpecCluster
+
+from chempipe.errors import ChempipeError
+from chempipe.progress import say
+
+_LOOPBACK = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+_SETTINGS = {
+    "distributed.nanny.pre-spawn-environ": {
+        "MALLOC_TRIM_THRESHOLD_": None,  # Dask's own value makes the LSTM three times slower
+        "MALLOC_ARENA_MAX": 1,  # a thread's arena gives memory back whatever `mallopt` says
+        "OMP_NUM_THREADS": 1,
+        "MKL_NUM_THREADS": 1,
+        "OPENBLAS_NUM_THREADS": 1,
+    },
+    "distributed.worker.multiprocessing-method": "spawn",
+    "distributed.worker.profile.enabled": False,
+    "distributed.worker.http.routes": [],
+    "distributed.scheduler.http.routes": [],
+    "distributed.scheduler.allowed-failures": 2,
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.diagnostics.nvml": False,
+    "distributed.comm.timeouts.connect": "120s",
+    "logging": {"distributed": "critical"},
+}
+
+
+@contextmanager
+def own_cluster(devices: Sequence[str]) -> Iterator[Client]:
+    """Start a single-threaded worker for each value of CUDA_VISIBLE_DEVICES.
+
+    A nanny replaces a worker that dies, and a worker ends when this process does, however it does.
+    """
+    environment = os.environ.copy()  # nannies change it
+    with ExitStack() as stack:
+        stack.callback(_restore, environment)
+        stack.enter_context(dask.config.set(_SETTINGS))
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="chempipe-"))
+        workers = {n: _worker(device, scratch) for n, device in enumerate(devices)}
+        scheduler = {"cls": Scheduler, "options": _LOOPBACK | {"port": 0, "protocol": "tcp"}}
+        with _hiding_interrupts():
+            cluster = SpecCluster(workers, scheduler, silence_logs=logging.CRITICAL)
+            stack.enter_context(cluster)
+        yield stack.enter_context(Client(cluster, set_as_default=False))
+
+
+@contextmanager
+def existing_cluster(address: str) -> Iterator[Client]:
+    try:
+        client = Client(address, timeout=15, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ChempipeError(
+            f"{address}: no Dask scheduler answers there ({error}). "
+            "Give the address that `dask scheduler` printed."
+        ) from None
+    with client:
+        if not client.nthreads():
+            say(f"{address} has no workers yet. Waiting for one.")
+        yield client
+
+
+def _worker(device: str, scratch: str) -> dict[str, Any]:
+    options = {
+        "nthreads": 1,
+        "memory_limit": 0,  # Dask has nothing to spill, so could only pause or kill
+        "local_directory": scratch,
+        "env": {"CUDA_VISIBLE_DEVICES": device},
+        "silence_logs": logging.CRITICAL,
+    }
+    return {"cls": Nanny, "options": _LOOPBACK | options}
+
+
+@contextmanager
+def _hiding_interrupts() -> Iterator[None]:
+    """Threads started here, and the workers that they start, never see Ctrl-C: we stop them."""
+    resource_tracker.ensure_running()  # starting later, it would unblock the signal
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _restore(environment: dict[str, str]) -> None:
+    for name in os.environ.keys() - environment.keys():
+        del os.environ[name]
+    os.environ.update(environment)

@@ -1,0 +1,78 @@
+"""The `ingest` stage: files into a corpus, in parallel."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from chempipe.corpus.intake import Intake
+from chempipe.corpus.ledger import Run
+from chempipe.corpus.records import Input
+from chempipe.corpus.shards import ingest_file
+from chempipe.corpus.status import rejections
+from chempipe.corpus.walk import walk
+from chempipe.progress import count, progress
+from chempipe.runtime.failures import Failures
+from chempipe.runtime.pool import Failure, Pool
+
+Item = TypeVar("Item")
+
+_LARGE_BYTES = 100e6  # of text: less is read before a cluster would repay its start
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_REJECTIONS_SHOWN = 10
+
+
+@dataclass(kw_only=True)
+class Ingested:
+    files: int = 0
+    unchanged: int = 0
+    records: int = 0
+    deletions: int = 0
+    rejected: int = 0
+
+
+def ingest(
+    run: Run, paths: Sequence[Path], pool: Pool, failures: Failures, mix_years: bool = False
+) -> Ingested:
+    """Take in what is new or changed, and read again any input whose shards are damaged."""
+    intake = Intake(run, failures.add)
+    jobs = intake.plan(walk(paths, failures.add), mix_years)
+    done = Ingested(unchanged=intake.unchanged)
+    text = sum(job.source.size * (5 if job.given.suffix in _COMPRESSED else 1) for job in jobs)
+    pool = replace(pool, gpus=(), workers=pool.workers if len(jobs) > 1 else None)
+    with (
+        pool.processes(ingest_file, jobs, text > _LARGE_BYTES) as outcomes,
+        progress("Ingesting", sum(job.source.size for job in jobs) / 1e6, "MB") as advance,
+    ):
+        # In order, so that a killed and repeated run applies files as a whole one does.
+        for job, outcome in zip(jobs, _in_order(outcomes), strict=True):
+            advance(job.source.size / 1e6)
+            if isinstance(outcome, Failure):
+                failures.add_job(f"Reading {job.given}", outcome)
+                continue
+            intake.admit(outcome)
+            _report_rejections(run, outcome, failures)
+            done.files += 1
+            done.records += outcome.rows
+            done.deletions += outcome.deletions
+            done.rejected += outcome.rejected
+    return done
+
+
+def _report_rejections(run: Run, input_: Input, failures: Failures) -> None:
+    for message in rejections(run, input_)[:_REJECTIONS_SHOWN]:
+        failures.add(message)
+    if input_.rejections and input_.rejected > _REJECTIONS_SHOWN:
+        failures.add(
+            f"{input_.source.path}: {count(input_.rejected, 'record')} were rejected in all. "
+            f"{run.root / input_.rejections.path} lists them."
+        )
+
+
+def _in_order(outcomes: Iterable[tuple[int, Item]]) -> Iterator[Item]:
+    early, due = {}, 0
+    for index, outcome in outcomes:
+        early[index] = outcome
+        while due in early:
+            yield early.pop(due)
+            due += 1

@@ -1,0 +1,113 @@
+"""What a worker loads once and keeps, and the fingerprints that say what that is."""
+
+import ctypes
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from chempipe import bundles
+from chempipe.corpus.files import digest_of
+from chempipe.corpus.records import Method
+from chempipe.errors import ChempipeError
+from chempipe.progress import describe
+from chempipe.runtime.pool import SetupError
+
+if TYPE_CHECKING:
+    from chempipe.annotator import Annotator
+    from chempipe.features.tagger import Tagger
+
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
+
+_own = threading.local()
+_loading = threading.Lock()
+
+
+def tagger_fingerprint(dictionary: Path) -> str:
+    files = dictionary, bundles.SYNTAX / "syntax.json"  # which holds its weights' checksum
+    return digest_of(bundles.ANNOTATOR_VERSION, *map(bundles.fingerprint, files))
+
+
+def describe_method(model: str, dictionary: Path) -> Method:
+    folder, tagger = bundles.find_model(model), tagger_fingerprint(dictionary)
+    return Method(
+        model=model if model in bundles.model_names() else str(folder),
+        dictionary=None if dictionary == bundles.DICTIONARY else str(dictionary.resolve()),
+        model_checksum=bundles.fingerprint(folder),
+        dictionary_checksum=bundles.fingerprint(dictionary),
+        tagger=tagger,
+        annotator=digest_of(tagger, bundles.fingerprint(folder)),
+    )
+
+
+def dictionary_of(method: Method) -> Path:
+    return Path(method.dictionary) if method.dictionary else bundles.DICTIONARY
+
+
+def annotator(method: Method, gpu: bool | None) -> "Annotator":
+    """This thread's annotator. If `gpu` is None, it takes one if it sees one."""
+    import torch
+
+    from chempipe.annotator import Annotator, prepare_worker
+
+    prepare_worker()
+    if getattr(_own, "key", None) != (method, gpu):
+        keep_freed_memory()
+        _own.key = _own.annotator = None
+        device = "cuda" if gpu is not False and torch.cuda.is_available() else "cpu"
+        if gpu and device == "cpu":
+            raise SetupError("torch cannot use the GPU. Check `nvidia-smi`, or give --gpus 0.")
+        with _setting_up():
+            loaded = Annotator(bundles.find_model(method.model), dictionary_of(method), device)
+            if describe_method(method.model, dictionary_of(method)).annotator != method.annotator:
+                raise SetupError(
+                    "A worker's model, dictionary or chempipe differs from the one that this run "
+                    "began with. Install the same on every machine, and run the command again."
+                )
+        _own.key, _own.annotator = (method, gpu), loaded
+    resident: Annotator = _own.annotator
+    return resident
+
+
+def tagger(dictionary: Path, fingerprint: str) -> "Tagger":
+    """This process's tagger, which its threads share."""
+    with _setting_up():
+        return _load_tagger(dictionary, fingerprint)
+
+
+@lru_cache(maxsize=1)
+def _load_tagger(dictionary: Path, fingerprint: str) -> "Tagger":
+    from chempipe.features.tagger import Tagger
+
+    if tagger_fingerprint(dictionary) != fingerprint:
+        raise SetupError(
+            f"{dictionary}: it or chempipe's tagger has changed since the corpus was annotated. "
+            "Run `chempipe annotate` again."
+        )
+    return Tagger(dictionary)
+
+
+@contextmanager
+def _setting_up() -> Iterator[None]:
+    try:
+        with _loading:
+            yield
+    except (ChempipeError, OSError) as error:
+        raise SetupError(describe(error)) from None
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Every shard needs the same large arrays, and fresh pages cost more than most work on them.
+
+    This also undoes the MALLOC_TRIM_THRESHOLD_ that Dask sets for a cluster that we did not start.
+    """
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # glibc's
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_TRIM_THRESHOLD, 2**30)
+        mallopt(_M_TOP_PAD, 2**26)
+        pa.set_memory_pool(pa.system_memory_pool())

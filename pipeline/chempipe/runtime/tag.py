@@ -1,0 +1,68 @@
+"""The `tag` stage: store every token's POS, chunk and dictionary tags."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from chempipe.corpus.ledger import Run
+from chempipe.corpus.live import Fates
+from chempipe.corpus.parquet import Stored, find_fault, read_table, stage_table
+from chempipe.corpus.records import Shard, Tags
+from chempipe.corpus.shards import addresses
+from chempipe.progress import progress
+from chempipe.runtime import resident
+from chempipe.runtime.failures import Failures
+from chempipe.runtime.pool import Failure, Pool
+from chempipe.schema import TAGS
+
+_ENCODING = {
+    "use_dictionary": ["shard", *(f"{name}.list.element" for name in TAGS.names[3:])],
+    "column_encoding": {f"{name}.list.element": "DELTA_BINARY_PACKED" for name in TAGS.names[:2]},
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TagJob:
+    root: Path
+    staging: Path
+    shard: Shard
+    dictionary: Path
+    tagger: str
+
+
+def tag(run: Run, fates: Fates, dictionary: Path, pool: Pool, failures: Failures) -> int:
+    """Tag the shards that have live documents and no current tags. Return how many documents."""
+    tagger, tagged = resident.tagger_fingerprint(dictionary), 0
+    jobs = [
+        TagJob(
+            root=run.root, staging=run.staging, shard=shard, dictionary=dictionary, tagger=tagger
+        )
+        for shard, _ in fates.shards()
+        if not (stored := run.tags(shard, tagger)) or find_fault(run.root, stored)
+    ]
+    with (
+        pool.threads(tag_shard, jobs) as outcomes,
+        progress("Tagging", sum(job.shard.rows for job in jobs), "documents") as advance,
+    ):
+        for index, outcome in outcomes:
+            shard = jobs[index].shard
+            advance(shard.rows)
+            if isinstance(outcome, Failure):
+                failures.add_job(f"Shard {shard.name}", outcome)
+                continue
+            old = run.contents.tags.get(shard.key)
+            run.record([outcome], tags={shard.key: Tags(file=outcome, tagger=tagger)})
+            run.discard([old.file] if old and old.file != outcome else [])
+            tagged += shard.rows
+    return tagged
+
+
+def tag_shard(job: TagJob) -> Stored:
+    resident.keep_freed_memory()
+    passages = read_table(job.root, job.shard.file, ["passages"])["passages"].chunk(0)
+    tags = resident.tagger(job.dictionary, job.tagger).tag(passages).to_table()
+    columns = dict(zip(tags.column_names, tags.columns, strict=True))
+    table = pa.table(addresses(job.shard.key, np.arange(len(tags))) | columns)
+    return stage_table(job.staging, "tags", job.shard.name, table, **_ENCODING)
