@@ -54,8 +54,8 @@ def command(
     from chempipe.corpus.ledger import changing
     from chempipe.corpus.live import publish
     from chempipe.runtime.annotate import annotate
+    from chempipe.runtime.attempts import Failures
     from chempipe.runtime.export import Exporter, opening
-    from chempipe.runtime.failures import Failures
     from chempipe.runtime.ingest import ingest
     from chempipe.runtime.pool import Pool
     from chempipe.runtime.resident import describe_method

@@ -31,8 +31,8 @@ def command(corpus: Path, destination: "Destination", workers: int | None, as_js
     """
     from chempipe.corpus.ledger import Ledger
     from chempipe.corpus.live import resolve
+    from chempipe.runtime.attempts import Failures
     from chempipe.runtime.export import export
-    from chempipe.runtime.failures import Failures
     from chempipe.runtime.pool import Pool
 
     started, failures, ledger = time.monotonic(), Failures(), Ledger(corpus)

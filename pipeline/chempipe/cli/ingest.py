@@ -30,7 +30,7 @@ def command(
     """
     from chempipe.corpus.ledger import changing
     from chempipe.corpus.live import LIVE, publish
-    from chempipe.runtime.failures import Failures
+    from chempipe.runtime.attempts import Failures
     from chempipe.runtime.ingest import ingest
     from chempipe.runtime.pool import Pool
 

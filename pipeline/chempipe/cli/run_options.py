@@ -80,7 +80,7 @@ def destination(command: Callable[..., None]) -> Callable[..., None]:
             destination=Destination(folder=folder, options=options, since=changed_since), **given
         )
 
-    return functools.reduce(lambda inner, option: option(inner), reversed(_EXPORT), gathered)  # type: ignore[arg-type]
+    return functools.reduce(lambda inner, option: option(inner), reversed(_EXPORT), gathered)
 
 
 def say_ingested(done: "Ingested", seconds: float) -> None:

@@ -25,7 +25,7 @@ def command(corpus: Path, dictionary: Path, workers: int | None, as_json: bool) 
     """
     from chempipe.corpus.ledger import changing
     from chempipe.corpus.live import publish
-    from chempipe.runtime.failures import Failures
+    from chempipe.runtime.attempts import Failures
     from chempipe.runtime.ingest import ingest
     from chempipe.runtime.pool import Pool
     from chempipe.runtime.tag import tag

@@ -36,7 +36,7 @@ class Changes:
 
     def rows(self, hashes: str) -> dict[str, Mask]:
         """For the shards that have any, the live rows whose hash in this column is new."""
-        changed = {}
+        changed: dict[str, Mask] = {}
         for scope, arrived in self._arrived.items():
             known = np.sort(self._values(self._left.get(scope, []), hashes, pa.uint64()))
             for input_, mask in arrived:

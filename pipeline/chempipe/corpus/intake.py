@@ -140,7 +140,7 @@ class Intake:
 
 def remove_inputs(run: Run, paths: Sequence[Path]) -> list[Input]:
     """Take out inputs, each given by its path, a folder above it, or its name in `status`."""
-    held, chosen = run.inputs(), {}
+    held, chosen = run.inputs(), dict[str, Input]()
     for given in paths:
         path, nlm = given.resolve(), nlm_name(given.name)
         found = [

@@ -69,7 +69,7 @@ class Method:
     """What annotated the corpus. Paths are for people; the rest are fingerprints."""
 
     model: str
-    dictionary: str | None  # None for the bundled one
+    dictionary: str | None = None  # None for the bundled one
     model_checksum: str
     dictionary_checksum: str
     tagger: str  # covers the dictionary, the POS and chunk models, and the code's version

@@ -9,9 +9,9 @@ from chempipe.corpus.mentions import Need, find_needs
 from chempipe.corpus.parquet import find_fault
 from chempipe.corpus.records import Mentions, Method, Shard
 from chempipe.progress import progress, say
+from chempipe.runtime.attempts import Failure, Failures
 from chempipe.runtime.export import Exporter
-from chempipe.runtime.failures import Failures
-from chempipe.runtime.pool import Failure, Pool
+from chempipe.runtime.pool import Pool
 from chempipe.runtime.task import Annotation, process_shard
 
 _LARGE_BYTES = 12e6  # of text: less is annotated before a cluster would repay its start
@@ -72,7 +72,7 @@ def _forget_damaged(run: Run) -> None:
         if damaged := [key for key in faults if faults[key]]:
             for key in damaged:
                 say(f"{faults[key]}. Its {kind} will be made again.")
-            run.record(**{kind: dict.fromkeys(damaged)})
+            run.record([], **{kind: dict.fromkeys(damaged)})
 
 
 def _keep(run: Run, shard: Shard, mentions: Mentions, method: Method) -> None:

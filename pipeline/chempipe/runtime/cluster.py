@@ -5,12 +5,12 @@ import os
 import signal
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
 import dask
-from distributed import Client, Nanny, Scheduler, SpecCluster
+from distributed import Client, Nanny, Scheduler, SpecCluster, Status
 
 from chempipe.errors import ChempipeError
 from chempipe.progress import say
@@ -28,12 +28,28 @@ _SETTINGS = {
     "distributed.worker.profile.enabled": False,
     "distributed.worker.http.routes": [],
     "distributed.scheduler.http.routes": [],
-    "distributed.scheduler.allowed-failures": 2,
+    "distributed.scheduler.allowed-failures": 1,
     "distributed.admin.system-monitor.gil.enabled": False,
     "distributed.diagnostics.nvml": False,
     "distributed.comm.timeouts.connect": "120s",
-    "logging": {"distributed": "critical"},
 }
+
+
+class _Nanny(Nanny):  # type: ignore[misc]
+    async def instantiate(self) -> Any:
+        """Dask replaces a worker that dies later, but not one that dies while the nanny starts."""
+        for _ in range(3):
+            status = await super().instantiate()
+            if Status.running in (status, self.status):
+                return status
+        raise ChempipeError("A worker died three times as it started. Is there enough memory?")
+
+    async def kill(self, *args: Any, **kwargs: Any) -> None:
+        """A worker has nothing to save, and Python takes over a second to put torch away."""
+        if self.pid:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGKILL)
+        await super().kill(*args, **kwargs)
 
 
 @contextmanager
@@ -50,7 +66,12 @@ def own_cluster(devices: Sequence[str]) -> Iterator[Client]:
         workers = {n: _worker(device, scratch) for n, device in enumerate(devices)}
         scheduler = {"cls": Scheduler, "options": _LOOPBACK | {"port": 0, "protocol": "tcp"}}
         with _hiding_interrupts():
-            cluster = SpecCluster(workers, scheduler, silence_logs=logging.CRITICAL)
+            try:
+                cluster = SpecCluster(workers, scheduler, silence_logs=logging.CRITICAL)
+            except RuntimeError as error:
+                raise ChempipeError(
+                    f"The workers did not start: {error.__cause__ or error} Try fewer --workers."
+                ) from None
             stack.enter_context(cluster)
         yield stack.enter_context(Client(cluster, set_as_default=False))
 
@@ -78,7 +99,7 @@ def _worker(device: str, scratch: str) -> dict[str, Any]:
         "env": {"CUDA_VISIBLE_DEVICES": device},
         "silence_logs": logging.CRITICAL,
     }
-    return {"cls": Nanny, "options": _LOOPBACK | options}
+    return {"cls": _Nanny, "options": _LOOPBACK | options}
 
 
 @contextmanager

@@ -23,9 +23,9 @@ from chempipe.formats.write.strings import ONE_LINE
 from chempipe.formats.write.writer import write
 from chempipe.progress import count, progress
 from chempipe.runtime import resident
-from chempipe.runtime.failures import Failures
+from chempipe.runtime.attempts import Failure, Failures
 from chempipe.runtime.plan import Plan
-from chempipe.runtime.pool import Failure, Pool
+from chempipe.runtime.pool import Pool
 from chempipe.runtime.task import Request, ShardJob, ShardResult, load, process_shard, select
 
 

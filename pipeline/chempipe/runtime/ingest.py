@@ -12,8 +12,8 @@ from chempipe.corpus.shards import ingest_file
 from chempipe.corpus.status import rejections
 from chempipe.corpus.walk import walk
 from chempipe.progress import count, progress
-from chempipe.runtime.failures import Failures
-from chempipe.runtime.pool import Failure, Pool
+from chempipe.runtime.attempts import Failure, Failures
+from chempipe.runtime.pool import Pool
 
 Item = TypeVar("Item")
 

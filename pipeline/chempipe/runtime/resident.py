@@ -1,6 +1,7 @@
 """What a worker loads once and keeps, and the fingerprints that say what that is."""
 
 import ctypes
+import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from chempipe.corpus.files import digest_of
 from chempipe.corpus.records import Method
 from chempipe.errors import ChempipeError
 from chempipe.progress import describe
-from chempipe.runtime.pool import SetupError
+from chempipe.runtime.attempts import SetupError
 
 if TYPE_CHECKING:
     from chempipe.annotator import Annotator
@@ -69,6 +70,7 @@ def annotator(method: Method, gpu: bool | None) -> "Annotator":
                     "began with. Install the same on every machine, and run the command again."
                 )
         _own.key, _own.annotator = (method, gpu), loaded
+        gc.freeze()  # or every full collection, and the exit, walks all of torch and numba
     resident: Annotator = _own.annotator
     return resident
 

@@ -13,8 +13,8 @@ from chempipe.corpus.records import Shard, Tags
 from chempipe.corpus.shards import addresses
 from chempipe.progress import progress
 from chempipe.runtime import resident
-from chempipe.runtime.failures import Failures
-from chempipe.runtime.pool import Failure, Pool
+from chempipe.runtime.attempts import Failure, Failures
+from chempipe.runtime.pool import Pool
 from chempipe.schema import TAGS
 
 _ENCODING = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -60,7 +60,7 @@ def write(tables: Iterable[pa.Table], file: BinaryIO, options: Options) -> Writt
     syntax = _SYNTAXES.get(options.format)
     with ExitStack() as stack:
         if options.gzipped:
-            file = stack.enter_context(cast(BinaryIO, xopen(file, "wb", threads=0, format="gz")))
+            file = stack.enter_context(xopen(file, "wb", threads=0, format="gz"))
         file.write(syntax.head.encode() if syntax else b"")
         for number, batch in enumerate(batches):
             blocks = _blocks(batch, options, written)

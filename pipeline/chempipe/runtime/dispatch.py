@@ -1,0 +1,69 @@
+"""Jobs onto a Dask cluster, and their outcomes back, whatever happens to the workers."""
+
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from distributed import Client, Future, KilledWorker, as_completed
+
+from chempipe.errors import ChempipeError
+from chempipe.runtime.attempts import ATTEMPTS, Failure, Job, Result, attempt, worth_retrying
+
+_DIED = Failure(reason="every worker that tried it died, perhaps for lack of memory")
+_HOPELESS = 20  # jobs in a row whose workers died
+
+
+def dispatch(
+    client: Client, function: Callable[[Job], Result], jobs: Sequence[Job]
+) -> Iterator[tuple[int, Result | Failure]]:
+    """Yield each job's index and outcome.
+
+    Dask moves a job when its worker dies, and gives up if that happens again. It may then blame a
+    job that only stood next to the culprit, so each of those has a last try alone.
+    """
+    suspects, in_a_row = [], 0
+    for index, outcome in _outcomes(client, function, jobs, range(len(jobs))):
+        in_a_row = in_a_row + 1 if outcome is _DIED else 0
+        if in_a_row == _HOPELESS:
+            raise ChempipeError(
+                "The workers keep dying, perhaps for lack of memory. Finished work is kept: "
+                "run the command again with fewer workers."
+            )
+        if outcome is _DIED:
+            suspects.append(index)
+        else:
+            yield index, outcome
+    for index in suspects:
+        yield from _outcomes(client, function, jobs, [index])
+
+
+def _outcomes(
+    client: Client, function: Callable[[Job], Result], jobs: Sequence[Job], chosen: Iterable[int]
+) -> Iterator[tuple[int, Result | Failure]]:
+    name = f"{function.__name__}-{uuid.uuid4().hex}"
+
+    def submit(index: int, tries: int = 1) -> Future:
+        # Bound in, the job is opaque: Dask would otherwise search all through it for futures.
+        task = partial(attempt, function, jobs[index])
+        return client.submit(task, key=(name, index, tries), priority=-index)
+
+    running = as_completed(loop=client.loop, with_results=True, raise_errors=False)
+    running.update(map(submit, chosen))
+    for future, outcome in running:
+        (_, index, tries), status = future.key, future.status
+        future.release()  # or Dask would do it again, were its worker to die
+        if status == "cancelled" or isinstance(outcome, BaseException):
+            raise ChempipeError(
+                "The Dask cluster stopped. Finished work is kept: run the same command again."
+            )
+        if status == "error":
+            _, error, _ = outcome
+            if not isinstance(error, KilledWorker):
+                raise ChempipeError(
+                    f"The cluster cannot run chempipe ({error}). Install this release all over it."
+                )
+            yield index, _DIED
+        elif worth_retrying(outcome) and tries < ATTEMPTS:
+            running.add(submit(index, tries + 1))
+        else:
+            yield index, outcome

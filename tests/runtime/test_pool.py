@@ -1,0 +1,66 @@
+"""Real worker processes, with jobs that report on them, fail or kill them."""
+
+import os
+import signal
+from pathlib import Path
+
+import psutil
+import pytest
+
+from chempipe.runtime.attempts import Failure
+from chempipe.runtime.pool import Pool
+from workbench import jsonl, titles
+
+
+def test_workers_are_bound_local_and_replaced(tmp_path):
+    def task(job):  # defined here, it is sent whole
+        first = job != "poison" and not (tmp_path / job).exists()
+        (tmp_path / job).touch()
+        if job == "poison" or (job == "killed once" and first):
+            os.kill(os.getpid(), signal.SIGKILL)
+        if job == "broken" or (job == "fails once" and first):
+            raise ValueError("no good")
+        processes = psutil.Process(), psutil.Process().parent()
+        sockets = (s for process in processes for s in process.net_connections())
+        return {
+            "gpu": os.environ["CUDA_VISIBLE_DEVICES"],
+            "trim": os.environ.get("MALLOC_TRIM_THRESHOLD_"),
+            "hosts": {socket.laddr.ip for socket in sockets},
+        }
+
+    jobs = ["a", "b", "poison", "killed once", "fails once", "broken", "c", "d"]
+    environment = dict(os.environ)
+    with Pool(workers=2, gpus=["GPU-aa", "5"]).processes(task, jobs, False) as outcomes:
+        done = {jobs[index]: outcome for index, outcome in outcomes}
+    assert "died" in done.pop("poison").reason
+    assert done.pop("broken") == Failure(reason="ValueError: no good")
+    assert len(done) == 6 and {report["gpu"] for report in done.values()} == {"GPU-aa", "5"}
+    assert all(r["trim"] is None and r["hosts"] == {"127.0.0.1"} for r in done.values())
+    assert dict(os.environ) == environment
+
+
+def test_a_failing_shard_is_named_and_the_rest_is_exported(bench, monkeypatch):
+    annotate = bench.annotator.annotate
+
+    def choosy(passages, tags):
+        assert "Poison" not in str(passages.to_pylist()), "cannot"
+        return annotate(passages, tags)
+
+    paths = jsonl("bad.jsonl", {1: "Poison"}), jsonl("good.jsonl", {2: "Fine"})
+    with monkeypatch.context() as patch:
+        patch.setattr(bench.annotator, "annotate", choosy)
+        assert "Shard bad-000 failed" in bench.run("annotate", *paths, status=1).stderr
+    assert titles() == [("2", "Fine")]
+    assert '"complete": false' in Path("annotations/manifest.json").read_text()
+    assert bench.json("annotate")["annotated"] == 1
+
+
+@pytest.mark.parametrize("stale", [False, True])
+def test_stored_tags_are_used_while_they_are_current(bench, monkeypatch, stale):
+    bench.run("ingest", jsonl("a.jsonl", {1: "Rats took aspirin. They slept."}))
+    assert [bench.json("tag")["tagged"] for _ in range(2)] == [1, 0]
+    if stale:
+        monkeypatch.setattr("chempipe.bundles.ANNOTATOR_VERSION", 0)
+    output = bench.run("annotate", "--format", "conll", "--out", "-").stdout
+    assert (bench.annotator.tags is None) == stale
+    assert "aspirin\t10\t17\tNN\tB-NP\tB-Chemical\tB-Chemical\n.\t17\t18\t.\tO\tO\tO\n\n" in output

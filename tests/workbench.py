@@ -1,0 +1,126 @@
+"""Runs chempipe's commands in this process, on invented citations, with a rule for a model."""
+
+import gzip
+import json
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pytest
+from click.testing import CliRunner
+
+from chempipe.cli import main
+from chempipe.runtime import resident
+from chempipe.schema import MENTION
+
+_RULES = {
+    "aspirin": ("Chemical", ["MESH:D001241"], 0.9),
+    "asthma": ("Disease", ["MESH:D001249"], 0.6),
+    "zorbamine": ("Chemical", [], 0.3),
+}
+_QUOTED = ("Disease", ["MESH:D000001", "MESH:D000002"], 0.8)
+
+
+class Document(NamedTuple):
+    id: str
+    title: str
+    abstract: str
+    rows: list
+
+
+class RuleAnnotator:
+    """Finds three words, and anything «quoted»."""
+
+    def annotate(self, passages, tags=None):
+        self.tags = tags
+        return pa.array([list(self._mentions(d)) for d in passages.to_pylist()], pa.list_(MENTION))
+
+    def _mentions(self, passages):
+        for index, passage in enumerate(passages):
+            for found in re.finditer("|".join([*_RULES, "«[^«»]*»"]), passage["text"]):
+                start, end = (passage["offset"] + at for at in found.span())
+                yield (index, start, end, found[0], *_RULES.get(found[0], _QUOTED))
+
+
+class Workbench:
+    def __init__(self):
+        self.annotator = RuleAnnotator()
+
+    def run(self, *args, status=0):
+        result = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+        assert status in (result.exit_code, None), result.stderr
+        return result
+
+    def json(self, *args, status=0):
+        return json.loads(self.run(*args, "--json", status=status).stdout)
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch):
+    """A workbench in an empty current folder."""
+    workbench = Workbench()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CHEMPIPE_CORPUS", raising=False)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setattr(resident, "annotator", lambda method, gpu: workbench.annotator)
+    return workbench
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def citation(pmid, title, version=1, journal="J"):
+    return (
+        f'<PubmedArticle><MedlineCitation><PMID Version="{version}">{pmid}</PMID><Article>'
+        f"<Journal><Title>{journal}</Title></Journal><ArticleTitle>{title}</ArticleTitle>"
+        "</Article></MedlineCitation></PubmedArticle>"
+    )
+
+
+def medline(path, *citations, deleted=()):
+    """Write PubMed XML. A number stands for NLM's file of that number."""
+    path = f"dumps/pubmed26n{path:04}.xml.gz" if isinstance(path, int) else path
+    pmids = "".join(f'<PMID Version="{version}">{pmid}</PMID>' for pmid, version in deleted)
+    body = "\n".join(citations) + (pmids and f"<DeleteCitation>{pmids}</DeleteCitation>")
+    return write(path, gzip.compress(f"<PubmedArticleSet>{body}</PubmedArticleSet>".encode()))
+
+
+def jsonl(path, titles):
+    lines = (json.dumps({"id": str(id_), "title": title}) + "\n" for id_, title in titles.items())
+    return write(path, "".join(lines))
+
+
+def parse_pubtator(content):
+    """Parse strictly: every mention has six columns and equals its slice of the text."""
+    assert content.splitlines() == content.split("\n")[:-1]
+    documents = []
+    for block in content.split("\n\n")[:-1]:
+        first, second, *lines = block.split("\n")
+        id_, title = first.split("|t|", 1)
+        assert second.startswith(f"{id_}|a|")
+        abstract, rows = second.removeprefix(f"{id_}|a|"), [line.split("\t") for line in lines]
+        for row in rows:
+            assert row[0] == id_ and all(row)
+            if row[1].isdigit():
+                assert len(row) == 6 and f"{title} {abstract}"[int(row[1]) : int(row[2])] == row[3]
+        documents.append(Document(id_, title, abstract, [tuple(row[1:]) for row in rows]))
+    return documents
+
+
+def exported(folder="annotations"):
+    paths = sorted(Path(folder).glob("*.pubtator"))
+    return [d for path in paths for d in parse_pubtator(path.read_bytes().decode())]
+
+
+def titles(folder="annotations"):
+    return sorted((document.id, document.title) for document in exported(folder))
+
+
+def snapshot(folder, pattern="**/*"):
+    files = (path for path in Path(folder).glob(pattern) if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
