@@ -45,6 +45,7 @@ def random_model(**settings):
     config = ModelConfig(network=network, heads={"main": ("Chemical", "Disease")})
     model = Model.new(config, vocabulary)
     with torch.no_grad():
+        model.network.head("main").P.bias[0] = -1  # so that it finds mentions
         for weight in model.network.parameters():
             weight += 0.2 * torch.randn_like(weight)
     return model

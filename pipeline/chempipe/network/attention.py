@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from chempipe.buffers import Array
 from chempipe.network.buckets import Buckets, tensor
 from chempipe.network.config import NetworkConfig
+from chempipe.network.tanh import tanh
 
 ABSENT = -1e9  # the bias of a padded place
 
@@ -28,7 +29,7 @@ class Attention(nn.Module):
 
     def keys(self, projected: Tensor) -> Tensor:
         """projected: [..., key_size], what `key` makes of the embeddings."""
-        return projected.float().tanh() + self.key_bias
+        return tanh(projected.float()) + self.key_bias
 
     def weights(self, u: Tensor, bias: Tensor) -> Tensor:
         """u: [runs, n, key_size]; bias: [runs, 1, n], added to scores. Returns α: [runs, n, n]."""
@@ -36,7 +37,7 @@ class Attention(nn.Module):
         with torch.autocast(u.device.type, enabled=False):
             if self.alignment == "perceptron":
                 target, other = (u @ self.W_a.T).unbind(-1)
-                scores = torch.tanh(target[:, :, None] + other[:, None, :]) + bias
+                scores = tanh(target[:, :, None] + other[:, None, :]) + bias
             elif self.alignment == "manhattan":
                 scaled = u * self.W_a.exp()
                 scores = bias - torch.cdist(scaled, scaled, p=1)
@@ -56,4 +57,4 @@ class Attention(nn.Module):
         for keys, run, n in zip(buckets.pad(u), buckets.pad(values), buckets.lengths, strict=True):
             bias = np.where(np.arange(n[0]) < n[:, None, None], np.float32(0), np.float32(ABSENT))
             summed.append(self.weights(keys, tensor(bias, h.device)) @ run)
-        return torch.tanh(buckets.unpad(summed) + own)
+        return tanh(buckets.unpad(summed) + own)

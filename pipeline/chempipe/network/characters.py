@@ -10,6 +10,7 @@ from chempipe.buffers import Array, ranges, string_buffers
 from chempipe.network.bilstm import BiLSTM
 from chempipe.network.buckets import Buckets, tensor
 from chempipe.network.config import NetworkConfig
+from chempipe.network.tanh import tanh
 
 
 def _bytes(spellings: pa.BinaryArray) -> tuple[Array, Array]:
@@ -35,7 +36,7 @@ class CharacterCNN(nn.Module):
         windows = tensor(sliding_window_view(spread, self.window)[places], device)
         buckets = Buckets(borders, device)
         peaks = [self.filters(self.embedding(w).flatten(2)).amax(1) for w in buckets.pad(windows)]
-        return torch.cat(peaks).index_select(0, tensor(np.argsort(buckets.order), device)).tanh()
+        return tanh(torch.cat(peaks).index_select(0, tensor(np.argsort(buckets.order), device)))
 
 
 class CharacterLSTM(nn.Module):

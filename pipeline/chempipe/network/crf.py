@@ -54,6 +54,8 @@ class CRF(nn.Module):
         super().__init__()
         tags = 2 * types + 1
         self.P = nn.Linear(input_size, tags)
+        # O starts as likely as it is. Otherwise the tanh layers saturate to make it so, and stall.
+        self.P.bias.data[0] = 4.0
         self.T = nn.Parameter(torch.zeros(tags + 1, tags + 1), requires_grad=chained)
         valid = torch.ones(tags + 1, tags + 1, dtype=torch.bool)
         for inside in range(2, tags, 2) if chained else ():

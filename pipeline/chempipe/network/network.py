@@ -11,6 +11,7 @@ from chempipe.network.config import NO_DROPOUT, Dropout, Feature, NetworkConfig
 from chempipe.network.crf import CRF
 from chempipe.network.embeddings import TagEmbedding, WordEmbedding
 from chempipe.network.inputs import Inputs
+from chempipe.network.tanh import Tanh
 from chempipe.network.vocabulary import Vocabulary
 
 Heads = dict[str, tuple[str, ...]]  # the entity types of each output layer
@@ -33,7 +34,7 @@ class Network(nn.Module):
             self.attention, size = Attention(config, key_input), config.mixed_size
         self.W_e: nn.Module = nn.Identity()
         if config.output_size:
-            self.W_e = nn.Sequential(nn.Linear(size, config.output_size), nn.Tanh())
+            self.W_e = nn.Sequential(nn.Linear(size, config.output_size), Tanh())
             size = config.output_size
         chained = config.output == "crf"
         self.heads = nn.ModuleDict(

@@ -1,24 +1,45 @@
-"""The network's forward pass at inference: the plain one, and one with CPU kernels put in."""
+"""The network's forward pass at inference: the plain one, and those with kernels put in."""
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from chempipe.buffers import cut
-from chempipe.network.bilstm import BiLSTM
-from chempipe.network.inputs import FEATURES, Inputs, renumber
+from chempipe.network.buckets import tensor
+from chempipe.network.inputs import Inputs
 from chempipe.network.kernels.merged_attention import MergedAttention
 from chempipe.network.kernels.products import HAS_BF16
 from chempipe.network.kernels.recurrence import Recurrence
 from chempipe.network.network import Network
+from chempipe.network.tables import Tabulator, gate_weights
+from chempipe.progress import say
 
 Scorer = Callable[[Inputs], Tensor]  # from some of the windows to their scores: [tokens, tags]
 
-_WORDS_AT_ONCE = 1024
-_TOKENS_AT_ONCE = 2000  # for the layers after the BiLSTM, whose work then stays in the cache
+
+class Pass(Protocol):
+    batch_tokens: int
+
+    def prepare(self, inputs: Inputs, head: str) -> Scorer:
+        """Do the work that depends on distinct words and tags alone."""
+
+
+def fastest_pass(network: Network) -> Pass:
+    config, on_gpu = network.config, network.device.type == "cuda"
+    if config.lstm_layers == 1 and config.attention != "none" and not on_gpu:
+        return CpuPass(network)
+    if config.lstm_layers == 1 and config.attention == "euclidean" and GpuPass.fits(network):
+        try:
+            return GpuPass(network)
+        except torch.OutOfMemoryError:
+            raise
+        except Exception as error:  # Triton needs a C compiler, and 160 kB of shared memory
+            say(f"Running stock torch operations, which are slower: Triton failed ({error}).")
+    return PlainPass(network, half=on_gpu)
 
 
 class PlainPass:
@@ -26,10 +47,9 @@ class PlainPass:
 
     def __init__(self, network: Network, *, half: bool = False) -> None:
         self._network, self._half = network, half
-        self.batch_tokens = 300_000 if network.device.type == "cuda" else 16_000
+        self.batch_tokens = 120_000 if network.device.type == "cuda" else 16_000
 
     def prepare(self, inputs: Inputs, head: str) -> Scorer:
-        """Do the work that depends on distinct words alone."""
         network = self._network
         precision = torch.autocast(network.device.type, torch.half, enabled=self._half)
         with precision:
@@ -43,65 +63,74 @@ class PlainPass:
         return score
 
 
-class TunedCpuPass:
-    """For networks with one BiLSTM layer and attention. Its states and products are int8."""
+class CpuPass:
+    """Tables in bf16, and the BiLSTM's states and their products in int8."""
 
     batch_tokens = 120_000
+    _TOKENS_AT_ONCE = 2000  # for the layers after the BiLSTM, whose work then stays in the cache
 
     def __init__(self, network: Network) -> None:
-        [layer] = network.layers
-        assert isinstance(layer, BiLSTM) and network.attention
-        self._network, size = network, network.words.size
-        self._sides = [Recurrence(lstm, size) for lstm in (layer.onward, layer.backward)]
+        assert network.attention
+        self._network = network
+        self._tabulate = Tabulator(network, torch.bfloat16, narrow=HAS_BF16, at_once=1024)
+        self._sides = [Recurrence(weight) for weight in gate_weights(network)[1]]
         self._attention = MergedAttention(network.attention)
-        self._word_key, self._tag_key = network.attention.key.weight.T.tensor_split([size])
-
-    @staticmethod
-    def suits(network: Network) -> bool:
-        return network.device.type == "cpu" and len(network.layers) == 1 and bool(network.attention)
 
     def prepare(self, inputs: Inputs, head: str) -> Scorer:
-        """Do the work that depends on distinct words and tags alone."""
-        network, config = self._network, self._network.config
-        word_gates, word_keys = self._word_tables(inputs)
-        tags = network.tags(inputs.tags, config.lstm_features, network.device)
-        tag_gates = [side.tag_gates(tags).bfloat16() for side in self._sides]
-
-        # Combinations that differ only in features that attention does not read share a key.
-        shape = tuple(FEATURES.values())
-        read = inputs.tags * [kind in config.attention_features for kind in FEATURES]
-        kept, key_tag = renumber(np.ravel_multi_index(read.T, shape), int(np.prod(shape)))
-        key_tags = np.stack(np.unravel_index(kept, shape), axis=1)
-        tag_keys = network.tags(key_tags, config.attention_features, network.device) @ self._tag_key
+        network, config, tables = self._network, self._network.config, self._tabulate(inputs)
 
         def score(batch: Inputs) -> Tensor:
             h = np.empty((len(batch.word), 2, config.lstm_size), np.int8)
             borders = batch.borders(config.lstm_scope)
             for side, recurrence in enumerate(self._sides):
-                recurrence.run((word_gates[side], tag_gates[side]), batch, borders, side, h)
-            h, tag = h.reshape(len(h), -1), key_tag.take(batch.tag)
+                recurrence.run(tables, batch, borders, side, h)
+            h, tag = h.reshape(len(h), -1), tables.key_tag.take(batch.tag)
             borders, scores = batch.borders(config.attention_scope), []
-            for first, last in pairwise(cut(borders, _TOKENS_AT_ONCE)):
+            for first, last in pairwise(cut(borders, self._TOKENS_AT_ONCE)):
                 part, runs = slice(borders[first], borders[last]), borders[first : last + 1]
-                z = self._attention(
-                    word_keys, tag_keys, batch.word[part], tag[part], h[part], runs - runs[0]
-                )
+                z = self._attention(tables, batch.word[part], tag[part], h[part], runs - runs[0])
                 scores.append(network.head(head)(network.W_e(z)))
             return torch.cat(scores)
 
         return score
 
-    def _word_tables(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Each word's share of the gates [2, words, 4 * size], and of the key [words, key_size]."""
-        count, config = len(inputs.words.row), self._network.config
-        gates = torch.empty(2, count, 4 * config.lstm_size, dtype=torch.bfloat16)
-        keys = torch.empty(count, config.key_size)
-        order = np.argsort(inputs.words.lengths(), kind="stable")
-        for some in np.split(order, range(_WORDS_AT_ONCE, count, _WORDS_AT_ONCE)):
-            with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BF16):
-                words = self._network.words(inputs.words.take(some))
-            rows = torch.from_numpy(some)
-            keys.index_copy_(0, rows, words @ self._word_key)
-            for side, recurrence in enumerate(self._sides):
-                gates[side].index_copy_(0, rows, recurrence.word_gates(words).bfloat16())
-        return gates, keys
+
+class GpuPass:
+    """In fp16, with one Triton kernel for the whole recurrence and one for Euclidean attention."""
+
+    batch_tokens = 500_000
+
+    def __init__(self, network: Network) -> None:
+        from chempipe.network.kernels import gpu
+
+        self._network, self._kernels = network, gpu
+        self._tabulate = Tabulator(network, torch.half, narrow=True, at_once=16_384)
+        self._from_state = gate_weights(network)[1].half().contiguous()
+        gpu.check(self._from_state, network.config.key_size, network.config.mixed_size)
+
+    @staticmethod
+    def fits(network: Network) -> bool:
+        """The recurrence's weights must stay in a multiprocessor's shared memory."""
+        config = network.config
+        return max(config.lstm_size, config.key_size, config.mixed_size) <= 128
+
+    def prepare(self, inputs: Inputs, head: str) -> Scorer:
+        network, config, tables = self._network, self._network.config, self._tabulate(inputs)
+        attention, device = network.attention, network.device
+        assert attention
+        tag_keys = tables.tag_keys.index_select(0, tensor(tables.key_tag, device))
+        stretch = (attention.W_a / 2).exp()  # plain distances between stretched keys are weighted
+
+        def score(batch: Inputs) -> Tensor:
+            word, tag = tensor(batch.word, device), tensor(batch.tag, device)
+            gates = tables.word_gates, tables.tag_gates, self._from_state
+            h = self._kernels.recur(*gates, word, tag, batch.borders(config.lstm_scope))
+            projected = tables.word_keys.index_select(0, word) + tag_keys.index_select(0, tag)
+            keys = (attention.keys(projected) * stretch).half()
+            with torch.autocast(device.type, torch.half):
+                mixed = attention.W_g(h)
+                z = self._kernels.attend(keys, mixed, batch.borders(config.attention_scope))
+                scores: Tensor = network.head(head)(network.W_e(z))
+            return scores
+
+        return score

@@ -12,7 +12,7 @@ from chempipe.network.buckets import tensor
 from chempipe.network.crf import Lattice, exponentiated
 from chempipe.network.inputs import WINDOW, Inputs, batches, encode
 from chempipe.network.model import Model
-from chempipe.network.passes import PlainPass, TunedCpuPass
+from chempipe.network.passes import PlainPass, fastest_pass
 from chempipe.text.spans import Spans
 
 _MOST_WORDS = 100_000  # distinct ones at a time: each has a row of 2 kB in the CPU's table
@@ -22,12 +22,8 @@ class Predictor:
     """Runs a model on its device. With `plain`, as the fp32 reference for the faster passes."""
 
     def __init__(self, model: Model, *, plain: bool = False) -> None:
-        self.model, network = model, model.network
-        self._pass: PlainPass | TunedCpuPass
-        if TunedCpuPass.suits(network) and not plain:
-            self._pass = TunedCpuPass(network)
-        else:
-            self._pass = PlainPass(network, half=network.device.type == "cuda" and not plain)
+        self.model = model
+        self._pass = PlainPass(model.network) if plain else fastest_pass(model.network)
 
     def spans(self, tagged: Tagged) -> Spans:
         config = self.model.config

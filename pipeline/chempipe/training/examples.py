@@ -60,7 +60,9 @@ def load_corpus(
             gold = with_replaced_mentions(gold, tagger.dictionary, copies)
         return Material(gold=gold, tagged=gold.tag(tagger), head=corpus.head or head, types=types)
 
-    order = np.random.default_rng(0).permutation(len(whole.ids)).tolist()
+    banned = set(read_gold(find_files(data, corpus.without)).ids if corpus.without else ())
+    kept = [number for number, id_ in enumerate(whole.ids) if id_ not in banned]
+    order = np.random.default_rng(0).permutation(kept).tolist()
     held = int(np.ceil(corpus.hold_out * len(order)))
     if held == len(order):
         raise InputError(f"{files[0]}: no documents are left to train on. Lower `hold_out`.")

@@ -52,6 +52,7 @@ def fit(
     path: Path,
 ) -> list[Epoch]:
     """Train in place, going on from the checkpoint at `path` if there is one."""
+    torch.set_flush_denormal(True)  # sharp softmaxes make denormals, which are slow
     pretrains = any(corpus.target is None for corpus in examples.values())
     trainee = Trainee(network, pretrains=pretrains).to(network.device)
     state = Checkpoint.load(path) if path.is_file() else Checkpoint()

@@ -30,6 +30,7 @@ class Corpus(Config, frozen=True, kw_only=True):
     types: tuple[str, ...] = ()  # those that it annotates, if not all that occur in it
     rename: dict[str, str] = {}  # noqa: RUF012  (msgspec copies it)
     columns: tuple[str, ...] = ("token", "label")  # of CoNLL files
+    without: tuple[str, ...] = ()  # files whose documents, by id, are left out
     hold_out: Share = 0.0  # this share of its documents validates, and does not train
     replaced_copies: Count = 0  # more copies, with dictionary names in place of some mentions
 
@@ -56,8 +57,8 @@ class Vectors(Config, frozen=True, kw_only=True):
 class Recipe(Config, frozen=True, kw_only=True):
     seed: int = 1
     start_from: str = ""  # a model or a recipe, whose network and vocabulary are taken over
-    teachers: str = ""  # a recipe
-    teacher_seeds: tuple[int, ...] = (1,)
+    teachers: tuple[str, ...] = ()  # models or recipes
+    teacher_seeds: tuple[int, ...] = (1,)  # each teacher is trained once with each
     network: NetworkConfig = NetworkConfig()
     vectors: Vectors = Vectors()
     learned_words: Count = 20_000  # the commonest words of the corpora get a learned vector
@@ -75,9 +76,7 @@ def find_recipe(name: str, beside: Path = Path()) -> Path:
     for path in beside / name, bundles.RECIPES / f"{name.removesuffix('.toml')}.toml":
         if path.is_file():
             return path.resolve()
-    names = sorted(
-        str(p.relative_to(bundles.RECIPES))[:-5] for p in bundles.RECIPES.rglob("*.toml")
-    )
+    names = sorted(p.stem for p in bundles.RECIPES.glob("*.toml"))
     raise UsageError(f"{name}: no such recipe. Give a TOML file or one of {', '.join(names)}.")
 
 
@@ -103,9 +102,7 @@ def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
             f"{path}: {min(both)} both trains and validates. Use hold_out to split it."
         )
     if not recipe.teachers and any(recipe.corpora[name].labels == "teachers" for name in trained):
-        raise InputError(
-            f"{path}: a corpus is labelled by teachers. Name their recipe in `teachers`."
-        )
+        raise InputError(f"{path}: a corpus is labelled by teachers. Name them in `teachers`.")
     return recipe
 
 

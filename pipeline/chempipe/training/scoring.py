@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from chempipe.buffers import Array
+from chempipe.features.tagger import Tagged
+from chempipe.text.spans import Spans, to_mentions
 from chempipe.training.gold import Label
 
 Documents = Sequence[Sequence[Label]]
@@ -44,6 +46,12 @@ def to_labels(mentions: pa.ListArray) -> list[list[Label]]:
         [Label(m["start"], m["end"], m["type"], "|".join(m["concepts"]), m["score"]) for m in found]
         for found in mentions.to_pylist()
     ]
+
+
+def span_labels(tagged: Tagged, spans: Spans) -> list[list[Label]]:
+    """Spans as labels with no concepts."""
+    unlinked = pa.array([[]] * len(spans), pa.list_(pa.string()))
+    return to_labels(to_mentions(tagged.passages, tagged.tokens, spans, unlinked))
 
 
 def span_keys(documents: Documents, types: Sequence[str]) -> set[Hashable]:

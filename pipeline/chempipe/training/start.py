@@ -45,6 +45,7 @@ def model_config(
     heads: Heads = {head: ()} | (start.config.heads if start else {})
     for material in materials:
         heads[material.head] = tuple(dict.fromkeys(heads.get(material.head, ()) + material.types))
+    heads = {name: types for name, types in heads.items() if types or name == head}
     network = start.config.network if start else recipe.network
     return ModelConfig(network=network, heads=heads, repair=recipe.repair)
 

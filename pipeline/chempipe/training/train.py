@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 import msgspec
@@ -62,8 +63,8 @@ class Trainer:
 
     def _train(self, recipe: Recipe, path: Path, out: Path) -> None:
         start = self._needed(recipe.start_from, path.parent) if recipe.start_from else None
-        seeds = recipe.teacher_seeds if recipe.teachers else ()
-        teachers = [self._needed(recipe.teachers, path.parent, seed) for seed in seeds]
+        wanted = product(recipe.teachers, recipe.teacher_seeds)
+        teachers = [self._needed(name, path.parent, seed) for name, seed in wanted]
         say(f"Training {path.stem} into {out}, on {self.device}.")
         head = recipe.head or (start.config.head if start else "main")
         trained, held = self._materials(recipe, head, teachers)
@@ -113,9 +114,13 @@ class Trainer:
             if corpus.labels == "none":
                 material = replace(material, types=())
             elif corpus.labels == "teachers":
-                if material.head not in teachers[0].config.heads:
-                    raise InputError(f"{recipe.teachers}: no head {material.head}. Correct `head`.")
-                material = replace(material, types=teachers[0].config.heads[material.head])
+                types, *others = {t.config.heads.get(material.head) for t in teachers}
+                if others or not types:
+                    raise InputError(
+                        f"corpora.{name}: every teacher needs a head named {material.head}, with "
+                        "the same types. Correct `head` or `teachers`."
+                    )
+                material = replace(material, types=types)
             (trained if name in used else held)[name] = material
             if held_out:
                 held[f"{name} held out"] = held_out

@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 
 import numpy as np
-import pyarrow as pa
 import torch
 
 from chempipe.network.inputs import encode
 from chempipe.network.model import Model
 from chempipe.network.predictor import Predictor, log_odds
-from chempipe.text.spans import to_mentions
 from chempipe.training.examples import Material
 from chempipe.training.gold import Label
-from chempipe.training.scoring import outcomes, span_score, to_labels
+from chempipe.training.scoring import outcomes, span_labels, span_score
 
 _LEAST_OUTCOMES = 20  # of each kind, right and wrong, to calibrate on
 
@@ -28,9 +26,7 @@ class Validator:
         material = self._materials[name]
         lattice = Predictor(self._model).lattice(self._inputs[name], material.head)
         spans = lattice.spans(self._model.config.heads[material.head])
-        unlinked = pa.array([[]] * len(spans), pa.list_(pa.string()))
-        tagged = material.tagged
-        return to_labels(to_mentions(tagged.passages, tagged.tokens, spans, unlinked))
+        return span_labels(material.tagged, spans)
 
     def f1(self) -> dict[str, float]:
         scores = {}

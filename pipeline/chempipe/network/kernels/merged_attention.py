@@ -10,7 +10,9 @@ from torch import Tensor
 
 from chempipe.buffers import Array, vector_kernel
 from chempipe.network.attention import ABSENT, Attention
+from chempipe.network.kernels.activations import add_own
 from chempipe.network.kernels.products import StateProduct
+from chempipe.network.tables import Tables
 
 _ROWS = 512  # oneDNN compiles a product for each number of rows, so there are few such numbers
 
@@ -21,13 +23,8 @@ class MergedAttention:
         self._product = StateProduct(attention.W_g.weight.detach())
         self._bias = attention.W_g.bias.detach().numpy()
 
-    def __call__(
-        self, word_keys: Tensor, tag_keys: Tensor, word: Array, tag: Array, h: Array, borders: Array
-    ) -> Tensor:
-        """A token's key is made of `word_keys[word]` and `tag_keys[tag]`. h: int8 [tokens, size].
-
-        Returns z: [tokens, mixed_size].
-        """
+    def __call__(self, tables: Tables, word: Array, tag: Array, h: Array, borders: Array) -> Tensor:
+        """word, tag: rows of the keys; h: int8 [tokens, size]. Returns z: [tokens, mixed_size]."""
         states = torch.empty(-(-len(h) // _ROWS) * _ROWS, h.shape[1], dtype=torch.int8)
         states.numpy()[: len(h)] = h
         products = torch.empty(len(states), len(self._bias), dtype=torch.int32)
@@ -36,16 +33,16 @@ class MergedAttention:
 
         place, example, counts = _distinct_keys(word, tag, borders)
         examples = example.ravel()
-        projected = word_keys.index_select(0, torch.from_numpy(word.take(examples)))
-        projected += tag_keys.index_select(0, torch.from_numpy(tag.take(examples)))
+        projected = tables.word_keys.index_select(0, torch.from_numpy(word.take(examples)))
+        projected += tables.tag_keys.index_select(0, torch.from_numpy(tag.take(examples)))
         keys = self._attention.keys(projected).unflatten(0, counts.shape)
-        bias = torch.from_numpy(counts).log().clamp_(min=ABSENT)[:, None]
+        bias = torch.from_numpy(np.log(counts, out=np.full_like(counts, ABSENT), where=counts > 0))
         values = torch.zeros(*counts.shape, len(self._bias) // 2)
         _mean_values(*mixed, place, counts.ravel(), values.flatten(0, 1).numpy())
-        summed = self._attention.weights(keys, bias) @ values
+        summed = self._attention.weights(keys, bias[:, None]) @ values
         z = torch.empty(len(h), values.shape[2])
-        _add_own(*mixed, place, summed.flatten(0, 1).numpy(), z.numpy())
-        return z.tanh_()
+        add_own(*mixed, place, summed.flatten(0, 1).numpy(), z.numpy())
+        return z
 
 
 @vector_kernel
@@ -92,15 +89,3 @@ def _mean_values(
         share = np.float32(1) / counts[place[token]]
         for j in range(len(mean)):
             mean[j] += share * (np.float32(product[j]) * scale[j] + bias[j])
-
-
-@vector_kernel
-def _add_own(
-    products: Array, scale: Array, bias: Array, place: Array, summed: Array, z: Array
-) -> None:
-    size = z.shape[1]
-    own_scale, own_bias = scale[size:], bias[size:]
-    for token in range(len(place)):
-        product, g, out = products[token, size:], summed[place[token]], z[token]
-        for j in range(size):
-            out[j] = g[j] + np.float32(product[j]) * own_scale[j] + own_bias[j]

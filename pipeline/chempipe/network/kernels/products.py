@@ -6,12 +6,12 @@ import torch
 from llvmlite.binding import get_host_cpu_features
 from torch import Tensor
 
+from chempipe.network.kernels.activations import STATE_STEPS
+
 # CHEMPIPE_FP32=1 acts as a processor with neither instruction set does.
 _FEATURES = {} if os.environ.get("CHEMPIPE_FP32") == "1" else get_host_cpu_features()
 HAS_BF16 = bool(_FEATURES.get("avx512bf16"))
 HAS_INT8 = bool(_FEATURES.get("avx512vnni"))
-
-STATE_STEPS = 127  # an LSTM's states lie within ±1, and are kept as int8 multiples of 1/127
 
 
 class StateProduct:

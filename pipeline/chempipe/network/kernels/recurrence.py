@@ -1,41 +1,29 @@
-"""One direction of the LSTM on a CPU, from tables of each word's and each tag's share of the gates."""
+"""One direction of the LSTM on a CPU, from tables of what each word and tag adds to the gates."""
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from chempipe.buffers import Array, vector_kernel
+from chempipe.buffers import Array
 from chempipe.network.inputs import Inputs
-from chempipe.network.kernels.products import HAS_BF16, STATE_STEPS, StateProduct
+from chempipe.network.kernels.activations import lstm_step
+from chempipe.network.kernels.products import StateProduct
+from chempipe.network.tables import Tables
 
 _ROWS = 192  # sentences in step with each other; their gates stay in the second-level cache
 _ROUND = 16  # oneDNN compiles a product for each number of rows, so there are few such numbers
 
 
 class Recurrence:
-    def __init__(self, lstm: nn.LSTM, word_size: int) -> None:
-        self.size = lstm.hidden_size
-        # sigmoid(x) is (1 + tanh(x / 2)) / 2, so with halved weights every gate is a tanh.
-        halves = torch.tensor([0.5, 0.5, 1, 0.5]).repeat_interleave(self.size)
-        from_input, from_state, *biases = (weight.detach() for weight in lstm.parameters())
-        from_input = from_input.T * halves
-        self._from_word = from_input[:word_size].to(torch.bfloat16 if HAS_BF16 else torch.float32)
-        self._from_tag, self._bias = from_input[word_size:], (biases[0] + biases[1]) * halves
-        self._product = StateProduct(from_state * halves[:, None])
+    def __init__(self, from_state: Tensor) -> None:
+        """from_state: [size, 4 * size], one side of what `gate_weights` gives."""
+        self.size = len(from_state)
+        self._product = StateProduct(from_state.T)
 
-    def word_gates(self, words: Tensor) -> Tensor:
-        """[words, word_size] to [words, 4 * size]."""
-        return words.to(self._from_word.dtype) @ self._from_word
-
-    def tag_gates(self, tags: Tensor) -> Tensor:
-        """[combinations, size of the features] to [combinations, 4 * size]."""
-        return torch.addmm(self._bias, tags, self._from_tag)
-
-    def run(
-        self, tables: tuple[Tensor, Tensor], inputs: Inputs, borders: Array, side: int, h: Array
-    ) -> None:
-        """Fill `h[:, side]` (int8 [tokens, 2, size]). Side 1 reads backwards. Tables are bf16."""
-        word_gates, tag_gates = (table.view(torch.uint16).numpy() for table in tables)
+    def run(self, tables: Tables, inputs: Inputs, borders: Array, side: int, h: Array) -> None:
+        """Fill `h[:, side]` (int8 [tokens, 2, size]). Side 1 reads backwards."""
+        bits = (t[side].view(torch.uint16).numpy() for t in (tables.word_gates, tables.tag_gates))
+        given = *bits, inputs.word, inputs.tag
         lengths = np.diff(borders)
         order = np.argsort(-lengths, kind="stable")
         states = torch.empty(_ROWS, self.size, dtype=torch.int8)
@@ -53,62 +41,4 @@ class Recurrence:
                 if step:
                     self._product(*views[-(-rows // _ROUND)])
                 shift = -step if side else step
-                _step(
-                    word_gates,
-                    tag_gates,
-                    inputs.word,
-                    inputs.tag,
-                    starts,
-                    shift,
-                    rows,
-                    *work,
-                    h,
-                    side,
-                )
-
-
-@vector_kernel
-def _tanh(x: np.float32) -> np.float32:
-    """The [7/6] Padé approximant, good to 1e-4."""
-    f = np.float32
-    x = min(max(x, f(-4.97)), f(4.97))
-    y = x * x
-    above = x * (f(135135) + y * (f(17325) + y * (f(378) + y)))
-    return above / (f(135135) + y * (f(62370) + y * (f(3150) + y * f(28))))
-
-
-@vector_kernel
-def _widen(bf16: np.uint16) -> np.float32:
-    return np.uint32(np.uint32(bf16) << np.uint32(16)).view(np.float32)
-
-
-@vector_kernel
-def _step(
-    word_gates: Array,
-    tag_gates: Array,
-    word: Array,
-    tag: Array,
-    starts: Array,
-    shift: int,
-    rows: int,
-    products: Array,
-    scale: Array,
-    gates: Array,
-    cells: Array,
-    states: Array,
-    h: Array,
-    side: int,
-) -> None:
-    size, one, half = cells.shape[1], np.float32(1), np.float32(0.5)
-    i, f, g, o = gates[:size], gates[size:], gates[2 * size :], gates[3 * size :]
-    for row in range(rows):
-        token = starts[row] + shift
-        of_word, of_tag, product = word_gates[word[token]], tag_gates[tag[token]], products[row]
-        for j in range(len(gates)):
-            of_state = np.float32(product[j]) * scale[j]
-            gates[j] = _tanh(of_state + _widen(of_word[j]) + _widen(of_tag[j]))
-        cell, state, out = cells[row], states[row], h[token, side]
-        for j in range(size):
-            cell[j] = half * ((one + f[j]) * cell[j] + (one + i[j]) * g[j])
-            value = np.float32(STATE_STEPS / 2) * (one + o[j]) * _tanh(cell[j])
-            out[j] = state[j] = np.int32(np.rint(value))
+                lstm_step(*given, starts, shift, rows, *work, h, side)
