@@ -19,18 +19,18 @@ def flip(path):
 
 
 @pytest.mark.parametrize("harm", [flip, Path.unlink, lambda path: os.truncate(path, 100)])
-@pytest.mark.parametrize("kind", ["documents", "keys", "mentions"])
+@pytest.mark.parametrize("kind", ["documents/*", "keys/*", "mentions/*", "excluded.parquet"])
 def test_verify_finds_damage_and_the_next_run_repairs_it(bench, kind, harm):
     bench.run("annotate", medline(1, citation(1, "aspirin"), citation(2, "asthma")))
     before = snapshot("annotations", "*.pubtator")
-    [path] = Path("corpus", kind).iterdir()
+    [path] = Path("corpus").glob(kind)
     harm(path)
     assert path.name in bench.run("status", "--verify", status=1).stderr
-    assert bench.json("annotate")["annotated"] == (2 if kind == "mentions" else 0)
+    assert bench.json("annotate")["annotated"] == (2 if kind == "mentions/*" else 0)
     bench.run("status", "--verify")
     bench.run("export", "--out", "again")
     assert snapshot("again", "*.pubtator") == before
-    assert len(list(Path("corpus", kind).iterdir())) == 1
+    assert len(list(Path("corpus").glob(kind))) == 1 and not snapshot("corpus", "**/*.damaged")
 
 
 def test_damage_that_nobody_looked_for_is_never_exported(bench):

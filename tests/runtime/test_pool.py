@@ -8,35 +8,40 @@ import psutil
 import pytest
 
 from chempipe.runtime.attempts import Failure
+from chempipe.runtime.cluster import own_cluster
 from chempipe.runtime.pool import Pool
 from workbench import jsonl, titles
 
 
-def test_workers_are_bound_local_and_replaced(tmp_path):
-    def task(job):  # defined here, it is sent whole
-        first = job != "poison" and not (tmp_path / job).exists()
+def test_each_worker_sees_one_gpu_and_only_loopback_is_used():
+    def report():  # defined here, it is sent whole
+        processes = psutil.Process(), psutil.Process().parent()
+        hosts = {socket.laddr.ip for process in processes for socket in process.net_connections()}
+        return os.environ["CUDA_VISIBLE_DEVICES"], os.environ.get("MALLOC_TRIM_THRESHOLD_"), hosts
+
+    environment = dict(os.environ)
+    with own_cluster(["GPU-aa", "5"]) as client:
+        reports = sorted(client.run(report).values())
+    assert reports == [("5", None, {"127.0.0.1"}), ("GPU-aa", None, {"127.0.0.1"})]
+    assert dict(os.environ) == environment
+
+
+def test_only_jobs_that_keep_failing_are_given_up(tmp_path):
+    def task(job):
+        first = not (tmp_path / job).exists()
         (tmp_path / job).touch()
         if job == "poison" or (job == "killed once" and first):
             os.kill(os.getpid(), signal.SIGKILL)
         if job == "broken" or (job == "fails once" and first):
             raise ValueError("no good")
-        processes = psutil.Process(), psutil.Process().parent()
-        sockets = (s for process in processes for s in process.net_connections())
-        return {
-            "gpu": os.environ["CUDA_VISIBLE_DEVICES"],
-            "trim": os.environ.get("MALLOC_TRIM_THRESHOLD_"),
-            "hosts": {socket.laddr.ip for socket in sockets},
-        }
+        return job
 
     jobs = ["a", "b", "poison", "killed once", "fails once", "broken", "c", "d"]
-    environment = dict(os.environ)
-    with Pool(workers=2, gpus=["GPU-aa", "5"]).processes(task, jobs, False) as outcomes:
+    with Pool(workers=2).processes(task, jobs, False) as outcomes:
         done = {jobs[index]: outcome for index, outcome in outcomes}
     assert "died" in done.pop("poison").reason
     assert done.pop("broken") == Failure(reason="ValueError: no good")
-    assert len(done) == 6 and {report["gpu"] for report in done.values()} == {"GPU-aa", "5"}
-    assert all(r["trim"] is None and r["hosts"] == {"127.0.0.1"} for r in done.values())
-    assert dict(os.environ) == environment
+    assert len(done) == 6 and all(job == outcome for job, outcome in done.items())
 
 
 def test_a_failing_shard_is_named_and_the_rest_is_exported(bench, monkeypatch):

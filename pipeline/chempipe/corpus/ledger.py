@@ -59,6 +59,7 @@ class Ledger:
             *(file for input_ in contents.inputs.values() for file in input_.files),
             *(record.file for record in contents.mentions.values()),
             *(record.file for record in contents.tags.values()),
+            *([contents.excluded] if contents.excluded else []),
         ]
 
 

@@ -1,22 +1,20 @@
 """Which records are live. This reads one integer a record, and no text."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from chempipe.corpus.files import digest_of, replace_file
+from chempipe.corpus.files import digest_of
 from chempipe.corpus.keys import VERSION_BITS
 from chempipe.corpus.ledger import Ledger, Run
-from chempipe.corpus.parquet import encode, read_table
+from chempipe.corpus.parquet import find_fault, read_table, stage_table
 from chempipe.corpus.records import Array, Input, Mask, Shard
 
 LIVE, SUPERSEDED, DELETED = range(3)
-EXCLUDED = "excluded.parquet"
+EXCLUDED = "excluded"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,14 +86,12 @@ def _apply(root: Path, inputs: Sequence[Input]) -> dict[str, Array]:
 
 def publish(run: Run) -> Fates:
     """Resolve, and list the rows that are not live where other tools can join on them."""
-    fates, path = resolve(run), run.root / EXCLUDED
-    metadata = {b"inputs": digest_of([(i.source.key, i.keys) for i in fates.inputs]).encode()}
-    with suppress(OSError, ValueError, pa.ArrowException), path.open("rb") as file:
-        if pq.ParquetFile(file, page_checksum_verification=True).read().schema.metadata == metadata:
-            return fates
-    if run.contents.run:
-        table = _excluded(fates).replace_schema_metadata(metadata)
-        replace_file(run.staging, path, encode(table))
+    fates, contents = resolve(run), run.contents
+    inputs = digest_of([(input_.source.key, input_.keys) for input_ in fates.inputs])
+    sound = contents.excluded and not find_fault(run.root, contents.excluded)
+    if contents.run and not (sound and contents.excluded_for == inputs):
+        file = stage_table(run.staging, EXCLUDED, _excluded(fates))
+        run.record([file], excluded=file, excluded_for=inputs)
     return fates
 
 

@@ -43,7 +43,7 @@ def stage_mentions(
     rows = table["row"].to_numpy()
     stored = table.add_column(0, "shard", addresses(shard.key, rows)["shard"])
     options = {"row_group_size": _GROUP_ROWS, "use_dictionary": _REPEATING}
-    file = stage_table(staging, "mentions", shard.name, stored, **options)
+    file = stage_table(staging, f"mentions/{shard.name}", stored, **options)
     present = np.zeros(shard.rows, np.bool_)
     present[rows] = True
     return Mentions(file=file, annotator=annotator, run=run, rows=pack(present))

@@ -1,4 +1,4 @@
-"""The corpus's Parquet files. Each is named after its content, and never changes."""
+"""The corpus's Parquet files: written to staging, and checked when read."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from chempipe.corpus.files import Staged, checksum, stage
+from chempipe.corpus.files import checksum, stage
 from chempipe.errors import ChempipeError
 
 # Whoever finds a file damaged leaves an empty one with this suffix, for the next run to see.
@@ -27,19 +27,14 @@ class Stored:
     sha256: str
 
 
-def encode(table: pa.Table, **options: Any) -> memoryview:
+def stage_table(staging: Path, path: str, table: pa.Table, **options: Any) -> Stored:
+    """Write a file for `Run.record` to move to `path`. In a folder, its name gets its checksum."""
     sink = pa.BufferOutputStream()
     settings = {"compression": "zstd", "write_statistics": False, "write_page_checksum": True}
     pq.write_table(table, sink, **settings | options)
-    return memoryview(sink.getvalue())
-
-
-def stage_table(staging: Path, kind: str, name: str, table: pa.Table, **options: Any) -> Stored:
-    """Write a file that `Ledger.record` can move into the folder `kind`."""
-    staged: Staged = stage(staging, encode(table, **options))
-    stored = Stored(
-        path=f"{kind}/{name}.{staged.sha256[:8]}.parquet", size=staged.size, sha256=staged.sha256
-    )
+    staged = stage(staging, memoryview(sink.getvalue()))
+    mark = f".{staged.sha256[:8]}" if "/" in path else ""
+    stored = Stored(path=f"{path}{mark}.parquet", size=staged.size, sha256=staged.sha256)
     staged.path.replace(staged_path(staging, stored))
     return stored
 

@@ -95,6 +95,8 @@ class Contents:
     id: str
     run: int = 0
     method: Method | None = None
+    excluded: Stored | None = None
+    excluded_for: str = ""  # a fingerprint of the inputs that it was worked out from
     inputs: dict[str, Input] = field(default_factory=dict)  # by `Source.key`
     mentions: dict[str, Mentions] = field(default_factory=dict)  # by `Shard.key`
     tags: dict[str, Tags] = field(default_factory=dict)

@@ -57,14 +57,14 @@ def ingest_file(job: IngestJob) -> Input:
     rejections = None
     if rejected:
         rows = [{"place": _valid(r.place), "reason": _valid(r.reason)} for r in rejected]
-        rejections = stage_table(job.staging, "rejected", source.name, pa.Table.from_pylist(rows))
+        rejections = stage_table(job.staging, f"rejected/{source.name}", pa.Table.from_pylist(rows))
     return Input(
         source=source,
         sha256=sha256,
         format=batch.format,
         keyed=batch.keyed,
         shards=shards,
-        keys=stage_table(job.staging, "keys", source.name, key_table, use_dictionary=False),
+        keys=stage_table(job.staging, f"keys/{source.name}", key_table, use_dictionary=False),
         deletions=len(deleted),
         rejected=len(rejected),
         rejections=rejections,
@@ -82,7 +82,7 @@ def _stage_shard(job: IngestJob, number: int, batches: list[pa.RecordBatch], siz
     key = f"{name}@{job.source.run}"
     columns = dict(zip(documents.column_names, documents.columns, strict=True))
     table = pa.table(addresses(key, np.arange(len(documents))) | columns)
-    file = stage_table(job.staging, "documents", name, table, use_dictionary=_REPEATING)
+    file = stage_table(job.staging, f"documents/{name}", table, use_dictionary=_REPEATING)
     return Shard(name=name, key=key, rows=len(table), text_bytes=size, file=file)
 
 

@@ -1,9 +1,11 @@
 """A Dask client: for a cluster of our own on loopback, or for one that is already running."""
 
+import asyncio
 import logging
 import os
 import signal
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
@@ -46,10 +48,12 @@ class _Nanny(Nanny):  # type: ignore[misc]
 
     async def kill(self, *args: Any, **kwargs: Any) -> None:
         """A worker has nothing to save, and Python takes over a second to put torch away."""
-        if self.pid:
-            with suppress(ProcessLookupError):
-                os.kill(self.pid, signal.SIGKILL)
-        await super().kill(*args, **kwargs)
+        deadline = time.monotonic() + 10
+        while self.process and self.process.process and time.monotonic() < deadline:
+            if pid := self.pid:  # it has none for a moment as it starts
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            await asyncio.sleep(0.005)
 
 
 @contextmanager

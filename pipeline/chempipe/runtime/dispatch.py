@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from functools import partial
 
 from distributed import Client, Future, KilledWorker, as_completed
@@ -47,23 +48,25 @@ def _outcomes(
         task = partial(attempt, function, jobs[index])
         return client.submit(task, key=(name, index, tries), priority=-index)
 
-    running = as_completed(loop=client.loop, with_results=True, raise_errors=False)
+    # Not `with_results`, which waits for ever if a result is lost and making it again fails.
+    running = as_completed(loop=client.loop)
     running.update(map(submit, chosen))
-    for future, outcome in running:
-        (_, index, tries), status = future.key, future.status
-        future.release()  # or Dask would do it again, were its worker to die
-        if status == "cancelled" or isinstance(outcome, BaseException):
+    for future in running:
+        _, index, tries = future.key
+        try:
+            outcome = future.result()
+        except KilledWorker:
+            outcome = _DIED
+        except (CancelledError, OSError):
             raise ChempipeError(
                 "The Dask cluster stopped. Finished work is kept: run the same command again."
-            )
-        if status == "error":
-            _, error, _ = outcome
-            if not isinstance(error, KilledWorker):
-                raise ChempipeError(
-                    f"The cluster cannot run chempipe ({error}). Install this release all over it."
-                )
-            yield index, _DIED
-        elif worth_retrying(outcome) and tries < ATTEMPTS:
+            ) from None
+        except Exception as error:  # raised outside `attempt`, in unpickling it for example
+            raise ChempipeError(
+                f"The cluster cannot run chempipe ({error}). Install this release all over it."
+            ) from None
+        future.release()  # or Dask would do it again, were its worker to die
+        if outcome is not _DIED and worth_retrying(outcome) and tries < ATTEMPTS:
             running.add(submit(index, tries + 1))
         else:
             yield index, outcome

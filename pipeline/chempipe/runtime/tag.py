@@ -65,4 +65,4 @@ def tag_shard(job: TagJob) -> Stored:
     tags = resident.tagger(job.dictionary, job.tagger).tag(passages).to_table()
     columns = dict(zip(tags.column_names, tags.columns, strict=True))
     table = pa.table(addresses(job.shard.key, np.arange(len(tags))) | columns)
-    return stage_table(job.staging, "tags", job.shard.name, table, **_ENCODING)
+    return stage_table(job.staging, f"tags/{job.shard.name}", table, **_ENCODING)
