@@ -18,7 +18,10 @@ def test_names_take_their_commonest_current_id(tmp_path):
             for n, (text, id_) in enumerate(labels)
         )
     )
-    annotated = {entry.name: entry.concept for entry in annotated_entries([path], CURRENT, MESH)}
-    assert annotated == {"zorby": "MESH:D900001", "once": "MESH:D900001", "unknown": ""}
+    assert list(annotated_entries([path], CURRENT, MESH, Rank.ANNOTATED)) == [
+        Entry("zorby", "MESH:D900001", CHEMICAL, Rank.ANNOTATED),
+        Entry("once", "MESH:D900001", CHEMICAL, Rank.SELDOM),
+        Entry("unknown", "", CHEMICAL, Rank.SELDOM),
+    ]
     predicted = {entry.name: entry.rank for entry in predicted_entries([path], CURRENT, MESH)}
     assert predicted == {"zorby": Rank.PREDICTED, "once": Rank.LOOSE}

@@ -22,20 +22,21 @@ class Rank(IntEnum):
     """Where a name is from. Of two equal names, the lower rank wins. Stored: never renumber."""
 
     OWN = 10  # a user's table
-    ANNOTATED = 20  # learned from people's annotations
+    ANNOTATED = 20  # learned from people's annotations in several documents
     HEADING = 30  # MeSH, also as CTD has it
     ENTRY_TERM = 31
     SUPPLEMENT = 32
     SUPPLEMENT_TERM = 33
     NARROWER_TERM = 34  # the bundled entry terms of a heading's other concepts
     VOCABULARY = 40  # Jochem, OBO
-    PREDICTED = 50  # learned from a machine's annotations
+    SELDOM = 50  # annotated in one document only, or under other guidelines
+    PREDICTED = 51  # learned from a machine's annotations
     ONTOLOGY = 60  # the bundled ChEBI, Mondo and Disease Ontology names
     LOOSE = 70  # synonyms too noisy for tagging
 
 
 MESH_RANKS = range(Rank.HEADING, Rank.VOCABULARY)
-LINKING_ONLY = (Rank.ANNOTATED, Rank.NARROWER_TERM, Rank.PREDICTED, Rank.LOOSE)
+LINKING_ONLY = (Rank.ANNOTATED, Rank.NARROWER_TERM, Rank.SELDOM, Rank.PREDICTED, Rank.LOOSE)
 
 SCHEMA = pa.schema(
     [

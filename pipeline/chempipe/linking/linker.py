@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from chempipe.buffers import Array, offsets_of
 from chempipe.dictionary.store import CHEMICAL, DISEASE, TYPES, Dictionary
 from chempipe.linking.aliases import find_aliases
+from chempipe.linking.repairs import balance_brackets, drop_unlikely
 from chempipe.linking.resolver import Resolver
 from chempipe.linking.short_forms import apply_abbreviations, spell_out
 from chempipe.text.abbreviations import Abbreviations, find_abbreviations
@@ -20,7 +21,9 @@ _SHORTEST_UNAMBIGUOUS = 4
 class Linker:
     """Thread-safe, and keeps nothing from one call to the next."""
 
-    def __init__(self, dictionary: Dictionary) -> None:
+    def __init__(self, dictionary: Dictionary, shortest_added: int = 1) -> None:
+        """`repair` adds no shorter short form. CHEMDNER's annotations call for 3."""
+        self._shortest_added = shortest_added
         self._resolver = Resolver(dictionary)
 
     def link(self, tokens: Tokens, spans: Spans) -> tuple[Spans, pa.ListArray]:
@@ -30,8 +33,11 @@ class Linker:
         return spans, self.concepts(tokens, spans, abbreviations)
 
     def repair(self, tokens: Tokens, spans: Spans, found: Abbreviations | None = None) -> Spans:
-        """The spans after the rules for abbreviations."""
-        return apply_abbreviations(spans, found or find_abbreviations(tokens))
+        """The spans after the rules for low scores, brackets and abbreviations."""
+        found = found or find_abbreviations(tokens)
+        listed = self._resolver.listed(span_texts(tokens, found.long_first, found.long_stop))
+        spans = balance_brackets(tokens, drop_unlikely(tokens, spans))
+        return apply_abbreviations(tokens, spans, found, listed, self._shortest_added)
 
     def concepts(
         self, tokens: Tokens, spans: Spans, found: Abbreviations | None = None

@@ -14,7 +14,7 @@ from chempipe.linking.diseases import DiseaseMatcher
 
 # How far an exact match is trusted, on the matchers' scale: a better approximate one displaces it.
 _TRUST = np.ones(128)
-_TRUST[[Rank.PREDICTED, Rank.ONTOLOGY, Rank.LOOSE, MISSING]] = 0.9, 0.9, 0.8, 0
+_TRUST[[Rank.SELDOM, Rank.PREDICTED, Rank.ONTOLOGY, Rank.LOOSE, MISSING]] = 0.95, 0.9, 0.9, 0.8, 0
 
 
 class Resolver:
@@ -25,6 +25,7 @@ class Resolver:
         ranks, types, cased = map(dictionary.numbers, ("rank", "type", "cased"))
         self._ranks = np.append(ranks, np.int8(127))  # MISSING comes last
         known = pc.binary_length(self._concepts).to_numpy() > 0
+        self._listed = np.append(known & (types != PROTEIN) & (_TRUST[ranks] == 1), False)
         # A name with no id says that there is none only if annotators have said so.
         usable = known | (ranks == Rank.ANNOTATED)
         usable &= ~((types == PROTEIN) & cased & (ranks >= Rank.SUPPLEMENT))  # gene symbols
@@ -37,8 +38,8 @@ class Resolver:
             CHEMICAL: Index(dictionary.keys, rows(usable & (types != DISEASE))),
             DISEASE: Index(dictionary.keys, rows(usable & (types == DISEASE))),
         }
-        listed = known & (types == CHEMICAL) & (ranks <= Rank.VOCABULARY)
-        self._numbered = Index(dictionary.numbered_keys, rows(listed))
+        official = known & (types == CHEMICAL) & (ranks <= Rank.VOCABULARY)
+        self._numbered = Index(dictionary.numbered_keys, rows(official))
         caseless = known & ~cased
         self._matchers: dict[int, ChemicalMatcher | DiseaseMatcher] = {
             CHEMICAL: ChemicalMatcher(dictionary, rows(caseless & (types != DISEASE))),
@@ -59,6 +60,12 @@ class Resolver:
         found = members.is_valid().to_numpy(zero_copy_only=False)
         choice[doubtful[found]] = len(mentions) + np.flatnonzero(found)
         return pa.concat_arrays([concepts, members]).take(choice), trust == 1
+
+    def listed(self, names: pa.StringArray) -> Array:
+        """Whether each string, as it stands, is a fully trusted name of a chemical or a disease."""
+        keys = hash_names(normalise(folded(names)))[0]
+        substance, disease = (index.find(keys) for index in self._names.values())
+        return np.asarray(self._listed[substance] | self._listed[disease])
 
     def _match(self, mentions: pa.StringArray, type_: int) -> tuple[pa.StringArray, Array]:
         normal = normalise(mentions)

@@ -11,6 +11,9 @@ from chempipe.text.abbreviations import Abbreviations
 from chempipe.text.spans import Spans, span_texts
 from chempipe.text.tokens import Tokens
 
+_INHERITED = 0.9  # an added short form's share of its long form's score
+_LONGEST_NAME = 300  # bytes; it is copied for each use
+
 
 def overlapping(spans: Spans, first: Array, stop: Array) -> Array:
     """The last span that overlaps each run of tokens, or -1."""
@@ -24,25 +27,37 @@ def long_form_spans(spans: Spans, found: Abbreviations) -> Array:
     return np.where(np.append(spans.stop, 0)[last] == found.long_stop, last, -1)
 
 
-def apply_abbreviations(spans: Spans, found: Abbreviations) -> Spans:
+def apply_abbreviations(
+    tokens: Tokens, spans: Spans, found: Abbreviations, listed: Array, shortest: int
+) -> Spans:
+    """Tag, retype or untag each short form by its long form.
+
+    `listed` says of each definition whether the dictionary knows it as a chemical or a disease.
+    Short forms of fewer than `shortest` characters are never added.
+    """
     if not len(spans):
         return spans
-    long = long_form_spans(spans, found)
-    long = np.where(spans.first[long] <= found.long_first, long, -1)[found.definition]
-    unnamed = (overlapping(spans, found.long_first, found.long_stop) < 0)[found.definition]
     own = overlapping(spans, found.first, found.stop)
     exact = (own >= 0) & (spans.first[own] == found.first) & (spans.stop[own] == found.stop)
-    types = spans.type.copy()
-    types[own[exact & (long >= 0)]] = spans.type[long[exact & (long >= 0)]]
-    kept = np.ones(len(spans), np.bool_)
-    kept[own[exact & unnamed]] = False
-    new = (own < 0) & (long >= 0)
+    seen = np.bincount(found.definition[exact], minlength=len(listed)) > 0
+    # A tagged tail may be the head (drug-induced *dyskinesia*) or not (duration of *catatonia*).
+    # The network's opinion of the short form settles that.
+    long = long_form_spans(spans, found)
+    named = ((long >= 0) & (seen | (spans.first[long] <= found.long_first)))[found.definition]
+    # With its last word untagged, it is something else: the *dopamine* transporter.
+    foreign = (overlapping(spans, found.long_stop - 1, found.long_stop) < 0) & ~listed
+    source = long[found.definition]
+
+    types, kept = spans.type.copy(), np.ones(len(spans), np.bool_)
+    types[own[exact & named]] = spans.type[source[exact & named]]
+    kept[own[exact & foreign[found.definition]]] = False
+    new = named & (own < 0) & (tokens.end[found.stop - 1] - tokens.start[found.first] >= shortest)
     spans = replace(
         spans,
         first=np.concatenate([spans.first[kept], found.first[new]]),
         stop=np.concatenate([spans.stop[kept], found.stop[new]]),
-        type=np.concatenate([types[kept], spans.type[long[new]]]),
-        score=np.concatenate([spans.score[kept], spans.score[long[new]]]),
+        type=np.concatenate([types[kept], spans.type[source[new]]]),
+        score=np.concatenate([spans.score[kept], _INHERITED * spans.score[source[new]]]),
     )
     return spans.take(np.argsort(spans.first, kind="stable"))
 
@@ -62,6 +77,7 @@ def spell_out(
     long_stop = found.long_stop[definition]
     whole = (first <= found.first[uses]) & (found.stop[uses] <= stop)
     chosen = whole & ((stop <= long_first) | (first >= long_stop))
+    chosen &= tokens.end_byte[long_stop - 1] - tokens.start_byte[long_first] <= _LONGEST_NAME
     parts = (first, found.first[uses]), (long_first, long_stop), (found.stop[uses], stop)
     texts = [_texts(tokens, start[chosen], end[chosen]) for start, end in parts]
     alone = (first == found.first[uses]) & (found.stop[uses] == stop)

@@ -8,7 +8,7 @@ import click
 from chempipe.dictionary.bundled import wheels
 from chempipe.dictionary.bundled.learned import annotated_entries, predicted_entries
 from chempipe.dictionary.entries import compile_dictionary, to_table
-from chempipe.dictionary.store import save_dictionary
+from chempipe.dictionary.store import Rank, save_dictionary
 
 NAME = "MeSH 2024"
 _EXISTING = click.Path(exists=True, path_type=Path)
@@ -35,9 +35,12 @@ def main(
         current = {id_: id_ for id_ in wheels.mesh_ids(tables)}
     _, *retired = (data / "gold/retired-mesh-ids.tsv").read_text().splitlines()
     current |= dict(line.split() for line in retired)
-    splits = ["bc5cdr/train", *([] if hold_out_dev else ["bc5cdr/dev"])]
-    splits += ["biored/train", "ncbi-disease/train"]
-    entries += annotated_entries([data / f"gold/{s}.pubtator.gz" for s in splits], current, mesh)
+    for splits, rank in (
+        (["bc5cdr/train", *([] if hold_out_dev else ["bc5cdr/dev"])], Rank.ANNOTATED),
+        (["biored/train", "ncbi-disease/train"], Rank.SELDOM),
+    ):
+        paths = [data / f"gold/{split}.pubtator.gz" for split in splits]
+        entries += annotated_entries(paths, current, mesh, rank)
     entries += predicted_entries(sorted(data.glob("silver/*.pubtator.gz")), current, mesh)
     save_dictionary(compile_dictionary(NAME, [to_table(entries)]), out)
 

@@ -21,16 +21,16 @@ _LONGEST = 80
 
 
 def annotated_entries(
-    paths: list[Path], current: Mapping[str, str], mesh: list[Entry]
+    paths: list[Path], current: Mapping[str, str], mesh: list[Entry], best: Rank
 ) -> Iterator[Entry]:
     """What people chose most often. `current` maps each usable MeSH id to today's.
 
     A name that they could not link is entered with no id, unless MeSH has gained it since.
     """
     known = {entry.name.lower() for entry in mesh}
-    for text, type_, concept, _ in _majorities(paths, current):
+    for text, type_, concept, documents in _majorities(paths, current):
         if concept or text.lower() not in known:
-            yield Entry(text, concept, type_, Rank.ANNOTATED)
+            yield Entry(text, concept, type_, best if documents > 1 else Rank.SELDOM)
 
 
 def predicted_entries(

@@ -1,0 +1,48 @@
+"""Cheap corrections to the network's spans."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from chempipe.buffers import offsets_of, string_buffers
+from chempipe.text.spans import Spans, span_texts
+from chempipe.text.tokens import Tokens
+
+# A mention raises the expected F1 only if its probability is above half of that F1.
+_LEAST_SCORE = 0.4
+
+_DEPTHS = np.zeros(256, np.int8)
+_DEPTHS[list(b"([{")], _DEPTHS[list(b")]}")] = 1, -1
+
+
+def drop_unlikely(tokens: Tokens, spans: Spans) -> Spans:
+    """Drop names that score low wherever their document has them."""
+    texts = pc.ascii_lower(span_texts(tokens, spans.first, spans.stop)).dictionary_encode()
+    document = np.searchsorted(tokens.documents, spans.first, "right")
+    names = document * len(spans) + texts.indices.to_numpy()
+    kept = spans.score >= _LEAST_SCORE
+    kept[~kept] = np.isin(names[~kept], names[kept])
+    return spans.take(kept)
+
+
+def balance_brackets(tokens: Tokens, spans: Spans) -> Spans:
+    """A span with an unmatched bracket takes in the free one beside it, or else is dropped."""
+    offsets, data = string_buffers(tokens.words)
+    depths = _DEPTHS[data[offsets[:-1]]]
+    sizes = spans.stop - spans.first
+    borders = offsets_of(sizes)
+    inside = np.repeat(spans.first - borders[:-1], sizes) + np.arange(borders[-1])
+    surplus = np.diff(offsets_of(depths[tokens.word[inside]])[borders])
+    rows = np.flatnonzero(surplus)
+    right = surplus[rows] > 0
+    beside = np.where(right, spans.stop[rows], spans.first[rows] - 1)
+    mended = depths[tokens.word.take(beside, mode="clip")] == -surplus[rows]
+    # The bracket must be in the same passage, and in no other span.
+    taken = np.where(right, np.append(spans.first, -1)[rows + 1], spans.stop[rows - 1] - 1)
+    mended &= ~np.isin(beside + ~right, tokens.passages) & (beside != taken)
+    first, stop, kept = spans.first.copy(), spans.stop.copy(), surplus == 0
+    first[rows[~right]] -= 1
+    stop[rows[right]] += 1
+    kept[rows[mended]] = True
+    return replace(spans, first=first, stop=stop).take(kept)

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from chempipe.dictionary.store import DISEASE
+from chempipe.linking.linker import Linker
+from tiny_dictionary import dictionary, marked, markup
+
+DICTIONARY = dictionary(("Quill Fever", "MESH:D900001", DISEASE))
+LINKER = Linker(DICTIONARY)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("ZB: {C zorbol} (ZB), {D ZB}", "{C ZB}: {C zorbol} ({C ZB}), {C ZB}"),
+        ("{C zorbol} (ZB) in {D ZB toxicity}", "{C zorbol} ({C ZB}) in {D ZB toxicity}"),
+        ("blood pressure ({D BP}), {C BP}", "blood pressure (BP), BP"),
+        ("{C zorbol} transporter ({C ZT})", "{C zorbol} transporter (ZT)"),
+        ("quill fever ({D QF})", "quill fever ({D QF})"),
+        ("duration of {D coma} (DOC)", "duration of {D coma} (DOC)"),
+        ("drug-induced {D coma} (DIC), {C DIC}", "drug-induced {D coma} ({D DIC}), {D DIC}"),
+        ("{C poly(zorbol}) and ({C 2)-quillol}", "{C poly(zorbol)} and {C (2)-quillol}"),
+        ("{C poly(zorbol} ether) or {C a) b}", "poly(zorbol ether) or a) b"),
+        ("{C poly(zorbol}{C ) a(b}", "poly(zorbol{C ) a(b}"),
+    ],
+)
+def test_spans_are_repaired(before, after):
+    tokens, spans = marked(before)
+    assert markup(tokens, LINKER.repair(tokens, spans)) == [after]
+
+
+def test_no_repair_reaches_into_another_document():
+    tokens, spans = marked("{C zorbol} ({C ZB}) {C a(b}", ") ZB (", "{C a)b}")
+    assert markup(tokens, LINKER.repair(tokens, spans)) == [
+        "{C zorbol} ({C ZB}) a(b",
+        ") ZB (",
+        "a)b",
+    ]
+
+
+def test_an_added_short_form_scores_a_little_below_its_long_form():
+    long, short = LINKER.repair(*marked("{C zorbol} (ZB)")).score
+    assert 0.8 * long < short < long
+
+
+def test_very_short_forms_can_be_left_to_the_network():
+    tokens, spans = marked("{C zorbol} (ZB), {C quillol} (QLL)")
+    repaired = Linker(DICTIONARY, shortest_added=3).repair(tokens, spans)
+    assert markup(tokens, repaired) == ["{C zorbol} (ZB), {C quillol} ({C QLL})"]
+
+
+def test_a_low_score_is_kept_only_if_its_document_is_surer_elsewhere():
+    tokens, spans = marked("{D Coma}, {D coma}, {D stupor}", "{D coma}")
+    spans = replace(spans, score=np.array([0.9, 0.2, 0.2, 0.2], np.float32))
+    assert markup(tokens, LINKER.repair(tokens, spans)) == ["{D Coma}, {D coma}, stupor", "coma"]
