@@ -12,7 +12,10 @@ DISEASES = "Breast Neoplasms;Ovarian Neoplasms;Kidney Diseases;Liver Failure;Ane
 LINKER = Linker(
     dictionary(
         *((name, name, CHEMICAL) for name in [*CHEMICALS.split(";"), "Buprenorphine", "NO"]),
-        *((name, name, DISEASE) for name in [*DISEASES.split(";"), "Hepatitis", "Acute Gout"]),
+        *(
+            (name, name, DISEASE)
+            for name in [*DISEASES.split(";"), "Hepatitis", "Acute Gout", "Fecal Impaction"]
+        ),
         ("1,2-zorbanediol", "Zorbanediol", CHEMICAL),
         ("CP", "Cisplatin", CHEMICAL, Rank.ANNOTATED),
         ("renal anemia", "", DISEASE, Rank.ANNOTATED),
@@ -35,6 +38,7 @@ def concepts(*documents, linker=LINKER):
         ("{C coumarin}", "Coumarin"),
         ("{C coumarins}", "Coumarins"),
         ("{C cisplatin/cyclophosphamide}", "Cisplatin|Cyclophosphamide"),
+        ("{D faecal impaction}", "Fecal Impaction"),
         ("{D anaemic}", "Anemia"),
         ("{D failure of the liver}", "Liver Failure"),
         ("{D severe hepatic failure}", "Liver Failure"),

@@ -62,6 +62,7 @@ _AILMENTS = (
 
 
 def _stems(words: pa.StringArray) -> Array:
+    words = pc.replace_substring_regex(words, "[ao]e", "e")  # first, since short stems stay whole
     return spelling_keys(pc.replace_substring_regex(words, _SUFFIX, r"\1", max_replacements=1))
 
 
