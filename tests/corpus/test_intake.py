@@ -85,6 +85,7 @@ def test_remove_by_path_folder_or_name(bench):
         jsonl(f"{name}.jsonl", {name: "Secret aspirin"})
     bench.run("annotate", "a", "b")
     bench.run("remove", "a", "absent", status=2)
+    bench.run("remove", "", status=2)
     Path("b/3.jsonl").unlink()
     assert len(bench.json("remove", "a", "b/3.jsonl")["removed"]) == 3
     bench.run("export")

@@ -18,7 +18,15 @@ if TYPE_CHECKING:
     from chempipe.runtime.export import Destination, Totals
     from chempipe.runtime.ingest import Ingested
 
-INPUT = click.Path(readable=False, path_type=Path)
+
+class _Input(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":  # an unset shell variable, which would mean the whole current folder
+            self.fail("the path is empty.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+INPUT = _Input(readable=False, path_type=Path)
 
 mix_years = click.option(
     "--mix-years", is_flag=True, help="Accept NLM files of more than one baseline year."

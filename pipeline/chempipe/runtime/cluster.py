@@ -13,6 +13,7 @@ from typing import Any
 
 import dask
 from distributed import Client, Nanny, Scheduler, SpecCluster, Status
+from distributed.utils import silence_logging_cmgr
 
 from chempipe.errors import ChempipeError
 from chempipe.progress import say
@@ -89,7 +90,7 @@ def existing_cluster(address: str) -> Iterator[Client]:
             f"{address}: no Dask scheduler answers there ({error}). "
             "Give the address that `dask scheduler` printed."
         ) from None
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # `dispatch` says what went wrong
         if not client.nthreads():
             say(f"{address} has no workers yet. Waiting for one.")
         yield client

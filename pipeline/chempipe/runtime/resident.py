@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from chempipe.features.tagger import Tagger
 
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX = -1, -2, -4
+# oneDNN keeps compiled code for 1,024 shapes of product. Ours seldom recur, and that many take
+# hundreds of megabytes.
+_SHAPE_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")
 
 _own = threading.local()
 _loading = threading.Lock()
@@ -51,6 +55,8 @@ def dictionary_of(method: Method) -> Path:
 
 def annotator(method: Method, gpu: bool | None) -> "Annotator":
     """This thread's annotator. If `gpu` is None, it takes one if it sees one."""
+    for name in _SHAPE_CACHES:
+        os.environ.setdefault(name, "64")
     import torch
 
     from chempipe.annotator import Annotator, prepare_worker
