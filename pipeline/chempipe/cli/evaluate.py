@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from chempipe import bundles
-from chempipe.cli import options
+from chempipe.cli import options, show
 from chempipe.progress import count, printable, say
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -23,6 +23,7 @@ _TITLES = {"spans": "Exact spans", "concepts": "Concepts", "linking": "Ids of go
 @click.option(
     "--calibration", is_flag=True, help="Show how often mentions of each score are right."
 )
+@show.html
 @options.as_json
 def command(
     gold: Path,
@@ -32,16 +33,19 @@ def command(
     types: tuple[str, ...],
     retired_ids: Path | None,
     calibration: bool,
+    html: Path | None,
     as_json: bool,
 ) -> None:
     """Score a model, or predictions, against gold annotations.
 
     Gives precision, recall and F1 by type: of exact spans, of each document's concept ids, and
-    of the ids that the gold spans are given, where recall is the linking accuracy.
+    of the ids that the gold spans are given, where recall is the linking accuracy. The web
+    page shows every miss and false hit in its context.
 
     \b
-    Example:
+    Examples:
       chempipe evaluate CDR_TestSet.PubTator.txt --model default
+      chempipe evaluate gold.pubtator --predictions found.pubtator --html mistakes.html
     """
     if predictions and calibration:
         raise click.UsageError("--calibration needs a model's scores: leave out --predictions.")
@@ -56,12 +60,19 @@ def command(
 
         evaluation = evaluate_model(gold, Annotator(bundles.find_model(model), dictionary), types)
 
+    scores = evaluation.scores(retired)
+    if html:
+        from chempipe.view.mistakes import mistakes_page
+
+        page = mistakes_page(evaluation, scores["spans"], gold.name)
+        html.write_text(page, encoding="utf-8", newline="\n")
+        say(f"{html} shows the mistakes.")
     figures = {
         measure: {
             type_: {**asdict(s), "precision": s.precision, "recall": s.recall, "f1": s.f1}
             for type_, s in by_type.items()
         }
-        for measure, by_type in evaluation.scores(retired).items()
+        for measure, by_type in scores.items()
         if by_type
     }
     bands = evaluation.reliability() if calibration else []

@@ -1,0 +1,1 @@
+"""Mentions for people to read: in the terminal, and as self-contained HTML pages."""

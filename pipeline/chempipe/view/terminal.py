@@ -1,0 +1,61 @@
+"""Highlighted mentions in the terminal."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from chempipe.progress import printable
+from chempipe.view.documents import Shown, colours, pieces
+
+# Both the ink and the ground are set, so that they read on a light terminal and on a dark one.
+_STYLES = [f"color(16) on color({number})" for number in (153, 223, 157, 183, 218, 229)]
+_WIDEST = 100
+
+
+def print_documents(documents: Sequence[Shown], console: Console) -> None:
+    """Where there is no colour, a mention is put in square brackets."""
+    coloured = console.color_system is not None and not console.no_color
+    numbers = colours(mark.type for document in documents for mark in document.marks)
+    styles = {type_: _STYLES[number] for type_, number in numbers.items()}
+    width = min(console.width, _WIDEST)
+    for document in documents:
+        heading = _cell(document.id, "bold")
+        if document.source:
+            heading += _cell(f"  {document.source}", "not bold dim")
+        console.print(heading, soft_wrap=True)
+        for paragraph in document.paragraphs:
+            line = Text(style="bold" if paragraph.is_heading else "")
+            for text, mark in pieces(paragraph.text, paragraph.offset, paragraph.marks):
+                shown = printable(f"[{text}]" if mark and not coloured else text)
+                line.append(shown, styles[mark.type] if mark else None)
+            if line:
+                console.print(line, width=width, soft_wrap=not console.is_terminal)
+                console.print()
+        if document.marks:
+            console.print(_table(document, styles), width=width)
+            console.print()
+
+
+def _table(document: Shown, styles: dict[str, str]) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for title in "Type", "Mention", "Id":
+        table.add_column(title, overflow="fold")
+    for title in "Count", "Best score":
+        table.add_column(title, justify="right")
+    for marks in document.entities():
+        first = marks[0]
+        table.add_row(
+            _cell(first.type, styles[first.type]),
+            _cell(first.text),
+            _cell(" ".join(first.concepts) or "-"),
+            str(len(marks)),
+            f"{max(mark.score for mark in marks):.2f}",
+        )
+    return table
+
+
+def _cell(text: str, style: str = "") -> Text:
+    """rich finds no markup in a `Text`."""
+    return Text.assemble((printable(text).replace("\n", r"\n"), style))
