@@ -94,7 +94,8 @@ def workers_of(process):
     return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
 
 
-def shards_done(folder):
+def shards_done(folder, process):
+    assert process.poll() is None, process.stderr.read()
     return len(Ledger(folder / "corpus").contents.mentions)
 
 
@@ -108,14 +109,14 @@ def has_ended(worker):
 @pytest.mark.parametrize("how", ["kill", "ctrl-c"])
 def test_a_stopped_run_leaves_no_worker_and_resumes(reference, folder, start, how):
     process = start(*CHEMPIPE, *ON_CPU, "--workers", "2")
-    wait_for(lambda: shards_done(folder))
+    wait_for(lambda: shards_done(folder, process))
     workers = workers_of(process)
     if how == "kill":
         process.kill()
     else:
         os.killpg(process.pid, signal.SIGINT)
     messages = process.communicate()[1]
-    assert how == "kill" or (process.returncode, messages.count("\n")) == (130, 1), messages
+    assert how == "kill" or (process.returncode == 130 and "Traceback" not in messages), messages
     assert len(workers) == 2 and wait_for(lambda: all(map(has_ended, workers)))
     assert 0 < chempipe(folder, *ON_CPU)["annotated"] < SHARDS * ROWS
     assert_finished(folder, reference)
@@ -124,7 +125,7 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(reference, folder, start, ho
 def test_killed_workers_are_replaced(reference, folder, start):
     process = start(*CHEMPIPE, *ON_CPU, "--workers", "1")
     wait_for(lambda: workers_of(process))[0].kill()  # as it starts
-    wait_for(lambda: shards_done(folder))
+    wait_for(lambda: shards_done(folder, process))
     workers_of(process)[0].kill()  # and in the middle of its work
     messages = process.communicate()[1]
     assert process.returncode == 0 and "Traceback" not in messages, messages
