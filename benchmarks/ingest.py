@@ -55,7 +55,8 @@ def assemble(folder: Path, path: Path, pmids: range, texts: Sequence[Abstract] =
 
 def _with_text(xml: bytes, text: Abstract) -> bytes:
     title, abstract = (escape(_CONTROL.sub(" ", part)) for part in (text.title, text.abstract))
-    new = f"<ArticleTitle>{title}</ArticleTitle><Abstract><AbstractText>{abstract}</AbstractText></Abstract>"
+    new = f"<ArticleTitle>{title}</ArticleTitle>"
+    new += f"<Abstract><AbstractText>{abstract}</AbstractText></Abstract>"
     return _TITLE.sub(lambda _: new.encode(), _ABSTRACT.sub(b"", xml), count=1)
 
 

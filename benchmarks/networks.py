@@ -26,7 +26,7 @@ def seconds(work: Callable[[], object], repeats: int = 2) -> float:
     for _ in range(repeats + 1):
         start = time.perf_counter()
         work()
-        if torch.cuda.is_initialized():
+        if torch.cuda.is_available():
             torch.cuda.synchronize()
         times.append(time.perf_counter() - start)
     return min(times[1:])

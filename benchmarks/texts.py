@@ -1,12 +1,13 @@
 """Abstracts to time things on."""
 
 import shutil
+from collections.abc import Collection, Mapping
 from itertools import cycle, islice
 from pathlib import Path
 
 import msgspec
 import pyarrow as pa
-from processes import Finished, chempipe
+from processes import CORES, Finished, chempipe
 
 from chempipe.formats.read import open_bytes, read
 from chempipe.training.gold import find_files
@@ -48,11 +49,16 @@ def passages(path: Path, count: int) -> pa.ListArray:
     return table["passages"].combine_chunks()[:count]
 
 
-def annotate_copy(corpus: Path, *options: object, **settings: object) -> Finished:
+def annotate_copy(
+    corpus: Path,
+    *options: object,
+    cores: Collection[int] = CORES,
+    environment: Mapping[str, str] = {},
+) -> Finished:
     """Annotate a fresh copy of an ingested corpus, which is left in `copy` beside it."""
     copy, out = corpus.with_name("copy"), corpus.with_name("out")
     for folder in copy, out:
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(corpus, copy)
     arguments = "annotate", "--corpus", copy, "--out", out, "--json", *options
-    return chempipe(*arguments, **settings)  # type: ignore[arg-type]
+    return chempipe(*arguments, cores=cores, environment=environment)

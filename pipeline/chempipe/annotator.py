@@ -33,7 +33,9 @@ class Annotator:
         self.model.network.to(device).requires_grad_(False).eval()
         self.predictor = Predictor(self.model, plain=plain)
         self.tagger = Tagger(dictionary)
-        self.linker = Linker(self.tagger.dictionary)
+        self.linker = Linker(
+            self.tagger.dictionary, shortest_added=self.model.config.shortest_abbreviation
+        )
 
     def annotate(self, passages: pa.ListArray, tags: pa.Table | None = None) -> pa.ListArray:
         """For each document, a list of `schema.PASSAGE`, return a list of `schema.MENTION`.

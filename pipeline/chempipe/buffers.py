@@ -56,7 +56,8 @@ def offsets_of(lengths: Array) -> Array:
 def ranges(starts: Array, lengths: Array) -> Array:
     """`range(start, start + length)` for each pair, end to end."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1], dtype=np.int32)
+    items: Array = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1], dtype="i4")
+    return items
 
 
 def cut(offsets: Array, size: int) -> list[int]:

@@ -68,5 +68,8 @@ class Tagger:
 def _indices(column: pa.ChunkedArray, labels: tuple[str, ...]) -> Array:
     """Parquet renumbers the labels of a stored column: number them as `labels` does again."""
     stored = pc.list_flatten(column).combine_chunks()
-    numbers = np.array([labels.index(label) for label in stored.dictionary.to_pylist()], np.int8)
-    return numbers.take(stored.indices.to_numpy())
+    numbers: Array = np.array(
+        [labels.index(label) for label in stored.dictionary.to_pylist()], np.int8
+    )
+    indices: Array = stored.indices.to_numpy()
+    return numbers[indices]

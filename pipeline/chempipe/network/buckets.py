@@ -1,5 +1,7 @@
 """Runs of unequal length, such as sentences, as a few padded rectangles."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -14,6 +16,16 @@ def tensor(array: Array, device: torch.device) -> Tensor:
     """Copy to a GPU without waiting for it: among many workers, each wait costs a time slice."""
     host = torch.from_numpy(array)
     return host.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else host
+
+
+def in_steps(product: Callable[[Tensor], Tensor], rows: Tensor, step: int) -> Tensor:
+    """`product(rows)`, padded on a CPU to a multiple of `step` rows.
+
+    oneDNN compiles a bf16 product for each number of rows, which takes longer than a short text.
+    """
+    if not rows.is_cpu or not len(rows) % step:
+        return product(rows)
+    return product(torch.cat([rows, rows.new_zeros(-len(rows) % step, rows.shape[1])]))[: len(rows)]
 
 
 class Buckets:
@@ -46,10 +58,9 @@ class Buckets:
 
     def pad(self, items: Tensor) -> list[Tensor]:
         """[items, size] to rectangles of [runs, width, size]."""
-        parts = items.index_select(0, self._source).split([len(n) * n[0] for n in self.lengths])
-        return [
-            part.unflatten(0, (len(n), -1)) for part, n in zip(parts, self.lengths, strict=True)
-        ]
+        shapes = [(len(n), n[0], items.shape[1]) for n in self.lengths]
+        parts = torch.split(items.index_select(0, self._source), [n * w for n, w, _ in shapes])
+        return [part.view(shape) for part, shape in zip(parts, shapes, strict=True)]
 
     def unpad(self, rectangles: list[Tensor]) -> Tensor:
         """Rectangles of [runs, width, size] to [items, size]."""

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from chempipe.buffers import Array, ranges, string_buffers
 from chempipe.network.bilstm import BiLSTM
-from chempipe.network.buckets import Buckets, tensor
+from chempipe.network.buckets import Buckets, in_steps, tensor
 from chempipe.network.config import NetworkConfig
 from chempipe.network.tanh import tanh
 
@@ -35,8 +35,16 @@ class CharacterCNN(nn.Module):
         spread[places + margin] = data
         windows = tensor(sliding_window_view(spread, self.window)[places], device)
         buckets = Buckets(borders, device)
-        peaks = [self.filters(self.embedding(w).flatten(2)).amax(1) for w in buckets.pad(windows)]
+        peaks = [
+            in_steps(self._filter, w.flatten(0, 1), 128).unflatten(0, w.shape[:2]).amax(1)
+            for w in buckets.pad(windows)
+        ]
         return tanh(torch.cat(peaks).index_select(0, tensor(np.argsort(buckets.order), device)))
+
+    def _filter(self, windows: Tensor) -> Tensor:
+        """windows: [places, window], of bytes. Returns [places, size]."""
+        responses: Tensor = self.filters(self.embedding(windows).flatten(1))
+        return responses
 
 
 class CharacterLSTM(nn.Module):

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from chempipe.buffers import cut
+from chempipe.buffers import Array, cut
 from chempipe.network.buckets import tensor
 from chempipe.network.inputs import Inputs
 from chempipe.network.kernels.merged_attention import MergedAttention
@@ -80,7 +80,7 @@ class CpuPass:
         network, config, tables = self._network, self._network.config, self._tabulate(inputs)
 
         def score(batch: Inputs) -> Tensor:
-            h = np.empty((len(batch.word), 2, config.lstm_size), np.int8)
+            h: Array = np.empty((len(batch.word), 2, config.lstm_size), np.int8)
             borders = batch.borders(config.lstm_scope)
             for side, recurrence in enumerate(self._sides):
                 recurrence.run(tables, batch, borders, side, h)

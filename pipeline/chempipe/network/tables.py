@@ -4,6 +4,7 @@ That is their share of the LSTM's gates and of the attention key. It needs one B
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from torch import Tensor
 
 from chempipe.buffers import Array
 from chempipe.network.bilstm import BiLSTM
+from chempipe.network.buckets import in_steps
 from chempipe.network.inputs import FEATURES, Inputs, renumber
 from chempipe.network.network import Network
 
@@ -61,7 +63,7 @@ class Tabulator:
             keys[rows] = words @ self._word_key
             words = words.to(self._from_word.dtype)
             for side, weight in enumerate(self._from_word):
-                gates[side, rows] = words @ weight
+                gates[side, rows] = in_steps(partial(torch.mm, mat2=weight), words, 32)
 
         tags = network.tags(inputs.tags, config.lstm_features, device)
         shape = tuple(FEATURES.values())

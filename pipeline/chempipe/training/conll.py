@@ -54,7 +54,7 @@ def conll_gold(documents: Sequence[list[Sentence]], tagger: Tagger) -> Gold:
                 found.append(Label(int(tokens.start[token]), int(tokens.end[token]), kind))
             open_type = "" if prefix in "ES" else kind
         labels.append(found)
-    texts = [[(0, "text", text, [])] for text in tokens.text.to_pylist()]
+    texts = [[(0, "text", text, ())] for text in tokens.text.to_pylist()]
     passages = pa.array(texts, pa.list_(PASSAGE))
     return Gold(
         ids=[str(number) for number in range(1, len(documents) + 1)],

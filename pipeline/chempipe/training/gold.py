@@ -1,5 +1,6 @@
 """Labelled documents, from any input format, CHEMDNER's native files or CoNLL."""
 
+import glob
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -43,11 +44,8 @@ def find_files(data: Path, patterns: Sequence[str]) -> list[Path]:
     files = []
     for pattern in patterns:
         path = data / pattern
-        found = (
-            [path]
-            if path.is_file()
-            else sorted(Path(path.anchor).glob(str(path.relative_to(path.anchor))))
-        )
+        matches = glob.glob(pattern, root_dir=data, recursive=True)  # noqa: PTH207  (skips hidden)
+        found = [data / m for m in sorted(matches) if (data / m).is_file()]
         if not found:
             raise InputError(f"{path}: no such file. Check --data, and the recipe's `files`.")
         files += found
@@ -118,7 +116,7 @@ def _read_chemdner(path: Path) -> Gold:
         if start != end:
             labels[id_].append(Label(origin + int(start), origin + int(end), "Chemical"))
     passages = [
-        [(0, "title", title, []), (len(title) + 1, "abstract", abstract, [])]
+        [(0, "title", title, ()), (len(title) + 1, "abstract", abstract, ())]
         for title, abstract in texts.values()
     ]
     return Gold(

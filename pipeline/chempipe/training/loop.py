@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from chempipe.buffers import Array
 from chempipe.errors import ChempipeError
-from chempipe.network.config import Dropout
 from chempipe.network.kernels.products import HAS_BF16
 from chempipe.network.network import Network
 from chempipe.progress import progress, say
@@ -20,6 +19,8 @@ from chempipe.training.language_model import LanguageModel
 from chempipe.training.recipe import Recipe, Stage
 
 _WARM_UP = 0.05  # of a linear schedule
+# On a CPU, each new shape in bf16 compiles a kernel. That pays from this many documents × units.
+_BF16_FROM = 1000
 
 
 class Trainee(nn.Module):
@@ -30,10 +31,11 @@ class Trainee(nn.Module):
         self.network = network
         self.language_model = LanguageModel(network.config.lstm_size) if pretrains else None
 
-    def forward(self, batch: Examples, drop: Dropout) -> Tensor:
+    def forward(self, batch: Examples, stage: Stage) -> Tensor:
         """The loss, summed over the batch."""
         network, inputs, device = self.network, batch.inputs, self.network.device.type
-        with torch.autocast(device, torch.bfloat16, enabled=device == "cuda" or HAS_BF16):
+        drop, large = stage.dropout, stage.batch * network.config.lstm_size >= _BF16_FROM
+        with torch.autocast(device, torch.bfloat16, device == "cuda" or (HAS_BF16 and large)):
             words = network.words(inputs.words, drop.word)
             if batch.target is None:
                 assert self.language_model
@@ -142,7 +144,7 @@ def _epoch(
                 factor = min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
                 optimiser.param_groups[0]["lr"] = stage.learning_rate * factor
             batch = take(examples[name], windows)
-            loss = trainee(batch, stage.dropout)
+            loss = trainee(batch, stage)
             optimiser.zero_grad()
             (loss / len(windows)).backward()
             nn.utils.clip_grad_norm_(parameters, stage.clip, foreach=True)

@@ -63,12 +63,16 @@ class Recipe(Config, frozen=True, kw_only=True):
     vectors: Vectors = Vectors()
     learned_words: Count = 20_000  # the commonest words of the corpora get a learned vector
     head: str = ""  # the output layer that annotates
-    repair: Repair = "abbreviations"
-    calibration: tuple[float, float] = (1.0, 0.0)  # used when there is no validation to fit it on
+    repair: Repair | None = None  # these two are as in ModelConfig, or in the starting model
+    shortest_abbreviation: Size | None = None
     checkpoint_seconds: Count = 30  # an epoch's end is saved if this long has passed
     corpora: dict[str, Corpus]
     validation: tuple[str, ...] = ()  # corpora; those with `hold_out` count too
     stages: Annotated[dict[str, Stage], msgspec.Meta(min_length=1)]  # run in order
+
+    def used_corpora(self) -> dict[str, Corpus]:
+        used = {*self.validation, *(name for s in self.stages.values() for name in s.corpora)}
+        return {name: corpus for name, corpus in self.corpora.items() if name in used}
 
 
 def find_recipe(name: str, beside: Path = Path()) -> Path:
@@ -92,6 +96,10 @@ def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
         recipe = msgspec.convert(table, Recipe)
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: {error}. docs/training.md lists a recipe's keys.") from None
+    if recipe.start_from and "network" in table:
+        raise InputError(f"{path}: `start_from` decides the network. Remove it or [network].")
+    if odd := [h for h in (recipe.head, *(c.head for c in recipe.corpora.values())) if "." in h]:
+        raise InputError(f"{path}: the head {odd[0]} has a full stop in its name. Rename it.")
     trained = {name for stage in recipe.stages.values() for name in stage.corpora}
     if unknown := {*trained, *recipe.validation} - set(recipe.corpora):
         raise InputError(

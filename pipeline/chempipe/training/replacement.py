@@ -31,7 +31,7 @@ def with_replaced_mentions(gold: Gold, dictionary: Dictionary, copies: int) -> G
         chosen: dict[str, str] = {}
         copy, moved, shift = [], [], 0
         for passage in document:
-            origin, text, done, pieces = passage["offset"], passage["text"], 0, []
+            origin, text, done, pieces = passage["offset"], passage["text"], 0, list[str]()
             copy.append({**passage, "offset": origin + shift})
             for label in sorted(found):
                 start, end = label.start - origin, label.end - origin

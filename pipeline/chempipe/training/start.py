@@ -46,8 +46,13 @@ def model_config(
     for material in materials:
         heads[material.head] = tuple(dict.fromkeys(heads.get(material.head, ()) + material.types))
     heads = {name: types for name, types in heads.items() if types or name == head}
-    network = start.config.network if start else recipe.network
-    return ModelConfig(network=network, heads=heads, repair=recipe.repair)
+    base = start.config if start else ModelConfig(network=recipe.network, heads=heads)
+    return ModelConfig(
+        network=base.network,
+        heads=heads,
+        repair=recipe.repair or base.repair,
+        shortest_abbreviation=recipe.shortest_abbreviation or base.shortest_abbreviation,
+    )
 
 
 @torch.no_grad()

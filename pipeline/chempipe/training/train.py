@@ -1,5 +1,6 @@
 """From a recipe to a model, by way of the vectors and the other models that it needs."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +12,8 @@ import numpy as np
 import torch
 
 from chempipe import bundles
-from chempipe.errors import InputError, UsageError
+from chempipe.buffers import Array
+from chempipe.errors import InputError
 from chempipe.features.tagger import Tagger
 from chempipe.network.crf import Lattice
 from chempipe.network.inputs import encode
@@ -20,17 +22,14 @@ from chempipe.network.predictor import Predictor
 from chempipe.network.vocabulary import Vocabulary
 from chempipe.progress import say
 from chempipe.training.checkpoint import Epoch
-from chempipe.training.curves import draw_curves
 from chempipe.training.examples import Examples, Material, allowed_tags, load_corpus
+from chempipe.training.folder import Folder
 from chempipe.training.gold import find_files
 from chempipe.training.loop import fit
 from chempipe.training.recipe import Recipe, find_recipe, load_recipe
 from chempipe.training.start import build_vocabulary, continued, model_config
 from chempipe.training.validation import Validator
 from chempipe.training.vectors import read_vectors, train_vectors
-
-RECIPE, HISTORY, CURVES = "recipe.json", "history.json", "curves.png"
-_CHECKPOINT = "checkpoint.safetensors"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,10 +46,12 @@ class Trainer:
     def train(self, path: Path, out: Path, settings: Sequence[str] = ()) -> list[Epoch]:
         """Train into `out`, going on from where a run of the same recipe stopped."""
         recipe = load_recipe(path, settings)
-        _check_folder(out, recipe)
-        if not (out / bundles.MODEL_CONFIG).is_file():
-            self._train(recipe, path, out)
-        return msgspec.json.decode((out / HISTORY).read_bytes(), type=list[Epoch])
+        folder = Folder(out, recipe, self.data)
+        if folder.finished:
+            say(f"{out} already holds the model of this recipe and data.")
+        else:
+            self._train(recipe, path, folder)
+        return folder.history()
 
     def _needed(self, name: str, beside: Path, seed: int | None = None) -> Model:
         """A model by its name or folder, or by its recipe, which is trained if it has not been."""
@@ -61,11 +62,11 @@ class Trainer:
         self.train(path, out, [] if seed is None else [f"seed = {seed}"])
         return Model.load(out)
 
-    def _train(self, recipe: Recipe, path: Path, out: Path) -> None:
+    def _train(self, recipe: Recipe, path: Path, folder: Folder) -> None:
         start = self._needed(recipe.start_from, path.parent) if recipe.start_from else None
         wanted = product(recipe.teachers, recipe.teacher_seeds)
         teachers = [self._needed(name, path.parent, seed) for name, seed in wanted]
-        say(f"Training {path.stem} into {out}, on {self.device}.")
+        say(f"Training {path.stem} into {folder.path}, on {self.device}.")
         head = recipe.head or (start.config.head if start else "main")
         trained, held = self._materials(recipe, head, teachers)
         if not held and any(stage.patience for stage in recipe.stages.values()):
@@ -90,26 +91,22 @@ class Trainer:
                 else self._taught(material, teachers) if labels == "teachers"
                 else None,
             )  # fmt: skip
-        out.mkdir(parents=True, exist_ok=True)
-        (out / RECIPE).write_bytes(_json(recipe))
+        folder.claim()
         validator = Validator(model, held)
-        history = fit(model.network, recipe, examples, validator.f1, out / _CHECKPOINT)
+        history = fit(model.network, recipe, examples, validator.f1, folder.checkpoint)
 
-        (out / HISTORY).write_bytes(_json(history))
-        draw_curves(history, out / CURVES)
-        calibration = validator.calibration() or recipe.calibration
-        replace(model, config=msgspec.structs.replace(config, calibration=calibration)).save(out)
-        (out / _CHECKPOINT).unlink(missing_ok=True)
+        folder.record(history)
+        if calibration := validator.calibration():
+            config = msgspec.structs.replace(config, calibration=calibration)
+        replace(model, config=config).save(folder.path)
+        folder.checkpoint.unlink(missing_ok=True)
 
     def _materials(
         self, recipe: Recipe, head: str, teachers: Sequence[Model]
     ) -> tuple[dict[str, Material], dict[str, Material]]:
         """The corpora that train, and those that validate."""
-        trained, held = {}, {}
-        used = {name for stage in recipe.stages.values() for name in stage.corpora}
-        for name, corpus in recipe.corpora.items():
-            if name not in used and name not in recipe.validation:
-                continue
+        trained, held = dict[str, Material](), dict[str, Material]()
+        for name, corpus in recipe.used_corpora().items():
             material, held_out = load_corpus(corpus, self.data, head, self.tagger)
             if corpus.labels == "none":
                 material = replace(material, types=())
@@ -121,7 +118,7 @@ class Trainer:
                         "the same types. Correct `head` or `teachers`."
                     )
                 material = replace(material, types=types)
-            (trained if name in used else held)[name] = material
+            (held if name in recipe.validation else trained)[name] = material
             if held_out:
                 held[f"{name} held out"] = held_out
         return trained, held
@@ -131,15 +128,18 @@ class Trainer:
         if recipe.vectors.file:
             words, vectors = read_vectors(self.data / recipe.vectors.file, recipe.vectors.words)
         elif recipe.vectors.text:
-            path = self.work / "vectors.bin"
+            files = find_files(self.data, recipe.vectors.text)
+            checksum = zlib.crc32("".join(map(bundles.fingerprint, files)).encode())
+            path = self.work / f"vectors-{checksum:08x}.bin"
             if not path.is_file():
-                train_vectors(find_files(self.data, recipe.vectors.text), path)
+                train_vectors(files, path)
             words, vectors = read_vectors(path, recipe.vectors.words)
         return build_vocabulary(words, vectors, materials, recipe.learned_words)
 
     def _taught(self, material: Material, teachers: Sequence[Model]) -> Lattice:
         """The teachers' distribution over tag paths: that of their mean scores."""
-        emission = transition = np.float32(1)
+        emission: Array = np.ones(1, np.float32)
+        transition: Array = np.ones(1)
         for teacher in teachers:
             teacher.network.to(self.device)
             inputs = encode(material.tagged, teacher.vocabulary)
@@ -147,16 +147,3 @@ class Trainer:
             emission = emission * lattice.emission ** (1 / len(teachers))
             transition = transition * lattice.transition ** (1 / len(teachers))
         return replace(lattice, emission=emission, transition=transition)
-
-
-def _json(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
-
-
-def _check_folder(out: Path, recipe: Recipe) -> None:
-    """Never train over another model, or go on from another recipe's checkpoint."""
-    if (out / RECIPE).is_file():
-        if (out / RECIPE).read_bytes() != _json(recipe):
-            raise UsageError(f"{out}: it holds the work of another recipe. Choose another folder.")
-    elif (out / bundles.MODEL_CONFIG).exists():
-        raise UsageError(f"{out}: it holds a model already. Choose another folder.")

@@ -4,7 +4,7 @@ With stock operations, an LSTM takes two launches a step and attention writes ev
 memory. That keeps a card busy long before the workers that share it are.
 """
 
-# mypy: allow-untyped-defs, allow-untyped-decorators, allow-untyped-calls
+# mypy: allow-untyped-decorators
 
 import numpy as np
 import torch
@@ -72,32 +72,34 @@ def check(from_state: Tensor, key_size: int, mixed_size: int) -> None:
 
 
 @triton.jit
-def _tanh(x):
+def _tanh(x: tl.tensor) -> tl.tensor:
     return 2 * tl.sigmoid(2 * x) - 1
 
 
 @triton.jit
-def _gate(of_word, of_tag, state, weight, mask):
+def _gate(
+    of_word: tl.tensor, of_tag: tl.tensor, state: tl.tensor, weight: tl.tensor, mask: tl.tensor
+) -> tl.tensor:
     given = tl.load(of_word, mask, 0.0).to(tl.float32) + tl.load(of_tag, mask, 0.0).to(tl.float32)
     return _tanh(tl.dot(state, weight, given))
 
 
 @triton.jit(do_not_specialize=["words", "tags"])
 def _recur(
-    word_gates,
-    tag_gates,
-    from_state,
-    word,
-    tag,
-    starts,
-    lengths,
-    h,
-    words,
-    tags,
+    word_gates: tl.tensor,
+    tag_gates: tl.tensor,
+    from_state: tl.tensor,
+    word: tl.tensor,
+    tag: tl.tensor,
+    starts: tl.tensor,
+    lengths: tl.tensor,
+    h: tl.tensor,
+    words: tl.tensor,
+    tags: tl.tensor,
     SIZE: tl.constexpr,
     UNITS: tl.constexpr,
     ROWS: tl.constexpr,
-):
+) -> None:
     side, rows = tl.program_id(0) % 2, tl.program_id(0) // 2 * ROWS + tl.arange(0, ROWS)
     unit = tl.arange(0, UNITS)
     real = unit[None, :] < SIZE
@@ -126,7 +128,14 @@ def _recur(
 
 
 @triton.jit
-def _rows(matrix, rows, stop, STRIDE: tl.constexpr, WIDTH: tl.constexpr, PADDED: tl.constexpr):
+def _rows(
+    matrix: tl.tensor,
+    rows: tl.tensor,
+    stop: tl.tensor,
+    STRIDE: tl.constexpr,
+    WIDTH: tl.constexpr,
+    PADDED: tl.constexpr,
+) -> tl.tensor:
     column = tl.arange(0, PADDED)[None, :]
     return tl.load(
         matrix + rows[:, None] * STRIDE + column, (rows[:, None] < stop) & (column < WIDTH), 0.0
@@ -134,22 +143,22 @@ def _rows(matrix, rows, stop, STRIDE: tl.constexpr, WIDTH: tl.constexpr, PADDED:
 
 
 @triton.jit
-def _square(vectors):
+def _square(vectors: tl.tensor) -> tl.tensor:
     return tl.sum(vectors.to(tl.float32) * vectors.to(tl.float32), 1)
 
 
 @triton.jit
 def _attend(
-    keys,
-    mixed,
-    borders,
-    z,
+    keys: tl.tensor,
+    mixed: tl.tensor,
+    borders: tl.tensor,
+    z: tl.tensor,
     KEY: tl.constexpr,
     KEY_PADDED: tl.constexpr,
     SIZE: tl.constexpr,
     SIZE_PADDED: tl.constexpr,
     ROWS: tl.constexpr,
-):
+) -> None:
     first, stop = tl.load(borders + tl.program_id(0)), tl.load(borders + tl.program_id(0) + 1)
     origin = first + tl.program_id(1) * ROWS
     if origin < stop:

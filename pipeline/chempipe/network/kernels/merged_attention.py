@@ -35,7 +35,7 @@ class MergedAttention:
         examples = example.ravel()
         projected = tables.word_keys.index_select(0, torch.from_numpy(word.take(examples)))
         projected += tables.tag_keys.index_select(0, torch.from_numpy(tag.take(examples)))
-        keys = self._attention.keys(projected).unflatten(0, counts.shape)
+        keys = self._attention.keys(projected).view(*counts.shape, -1)
         bias = torch.from_numpy(np.log(counts, out=np.full_like(counts, ABSENT), where=counts > 0))
         values = torch.zeros(*counts.shape, len(self._bias) // 2)
         _mean_values(*mixed, place, counts.ravel(), values.flatten(0, 1).numpy())

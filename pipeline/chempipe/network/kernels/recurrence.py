@@ -22,8 +22,10 @@ class Recurrence:
 
     def run(self, tables: Tables, inputs: Inputs, borders: Array, side: int, h: Array) -> None:
         """Fill `h[:, side]` (int8 [tokens, 2, size]). Side 1 reads backwards."""
-        bits = (t[side].view(torch.uint16).numpy() for t in (tables.word_gates, tables.tag_gates))
-        given = *bits, inputs.word, inputs.tag
+        of_word, of_tag = (
+            t[side].view(torch.uint16).numpy() for t in (tables.word_gates, tables.tag_gates)
+        )
+        given = of_word, of_tag, inputs.word, inputs.tag
         lengths = np.diff(borders)
         order = np.argsort(-lengths, kind="stable")
         states = torch.empty(_ROWS, self.size, dtype=torch.int8)
