@@ -36,7 +36,7 @@ class CharacterCNN(nn.Module):
         windows = tensor(sliding_window_view(spread, self.window)[places], device)
         buckets = Buckets(borders, device)
         peaks = [
-            in_steps(self._filter, w.flatten(0, 1), 128).unflatten(0, w.shape[:2]).amax(1)
+            in_steps(self._filter, w.flatten(0, 1), 128).view(*w.shape[:2], self.size).amax(1)
             for w in buckets.pad(windows)
         ]
         return tanh(torch.cat(peaks).index_select(0, tensor(np.argsort(buckets.order), device)))
