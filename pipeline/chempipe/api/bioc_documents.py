@@ -42,7 +42,8 @@ def read_documents(
             )
         if not document.passages and (document.text or document.sentences):
             raise InputError(f"Document {document.id} has no passages. Put its text in one.")
-        sources, passages = [], []
+        sources: list[BioCPassage] = []
+        passages: list[Passage] = []
         for index, source in enumerate(document.passages):
             place = f"Document {document.id}, passage {index}"
             node = _node(source, place) | {"sentences": [_node(s, place) for s in source.sentences]}

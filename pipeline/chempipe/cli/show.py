@@ -59,11 +59,10 @@ def command(ids: tuple[str, ...], corpus: Path, html: Path | None) -> None:
         mentions = count(sum(len(document.marks) for document in documents), "mention")
         say(f"{html} shows {count(len(documents), 'document')} with {mentions}.")
     elif documents:
-        from rich.console import Console
+        from chempipe.view.terminal import highlighted
 
-        from chempipe.view.terminal import print_documents
-
-        print_documents(documents, Console())
+        for text in highlighted(documents):
+            click.echo(text, nl=False, color=True)
 
     flag, present = run_options.corpus_flag(corpus), {document.id for document in documents}
     faults = [

@@ -16,7 +16,7 @@ from chempipe.runtime.resident import describe_method, dictionary_of
 from chempipe.view.documents import Attended, Place, Shown
 
 _MOST_WORDS = 8
-_LEAST_WEIGHT = 0.005
+_LEAST_WEIGHT = 0.002  # for each occurrence: a common word adds up without being attended to
 
 
 def find_attention(
@@ -48,9 +48,10 @@ def top_words(model: Model, tagged: Tagged, document: Shown) -> Iterator[list[At
     for reach, weights in attended(model, tagged, first, stop):
         words, word = np.unique(tokens.word[reach : reach + len(weights)], return_inverse=True)
         totals = np.bincount(word, weights, len(words))
+        totals[totals < _LEAST_WEIGHT * np.bincount(word)] = 0
         top = []
         for index in np.argsort(-totals, kind="stable")[:_MOST_WORDS]:
-            if totals[index] >= _LEAST_WEIGHT:
+            if totals[index]:
                 own = [
                     Place(*row) for row in places[reach + np.flatnonzero(word == index)].tolist()
                 ]

@@ -109,11 +109,11 @@ def pieces(text: str, offset: int, spans: Sequence[_Span]) -> Iterator[tuple[str
     """
     done = 0
     for span in spans:
-        start, end = max(span.start - offset, done), span.end - offset
+        start, end = (min(max(at - offset, done), len(text)) for at in (span.start, span.end))
         if start > done:
             yield text[done:start], None
         if end > start:
             yield text[start:end], span
-        done = max(start, end)
+        done = end
     if done < len(text):
         yield text[done:], None

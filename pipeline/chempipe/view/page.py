@@ -13,7 +13,7 @@ from chempipe.progress import count, printable
 _MESH = re.compile(r"(?:MESH:)?([CD][0-9]{6,9})")
 
 
-def render(name: str, **values: object) -> str:
+def render(name: str, /, **values: object) -> str:
     """`pages/` has the template and the script of this name."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "pages"),

@@ -1,6 +1,6 @@
 """Highlighted mentions in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 from rich.table import Table
@@ -14,28 +14,34 @@ _STYLES = [f"color(16) on color({number})" for number in (153, 223, 157, 183, 21
 _WIDEST = 100
 
 
-def print_documents(documents: Sequence[Shown], console: Console) -> None:
-    """Where there is no colour, a mention is put in square brackets."""
-    coloured = console.color_system is not None and not console.no_color
+def highlighted(documents: Sequence[Shown]) -> Iterator[str]:
+    """Each document, laid out for standard output."""
+    console = Console()
+    console.width = min(console.width, _WIDEST)
     numbers = colours(mark.type for document in documents for mark in document.marks)
     styles = {type_: _STYLES[number] for type_, number in numbers.items()}
-    width = min(console.width, _WIDEST)
     for document in documents:
-        heading = _cell(document.id, "bold")
-        if document.source:
-            heading += _cell(f"  {document.source}", "not bold dim")
-        console.print(heading, soft_wrap=True)
-        for paragraph in document.paragraphs:
-            line = Text(style="bold" if paragraph.is_heading else "")
-            for text, mark in pieces(paragraph.text, paragraph.offset, paragraph.marks):
-                shown = printable(f"[{text}]" if mark and not coloured else text)
-                line.append(shown, styles[mark.type] if mark else None)
-            if line:
-                console.print(line, width=width, soft_wrap=not console.is_terminal)
-                console.print()
-        if document.marks:
-            console.print(_table(document, styles), width=width)
+        with console.capture() as captured:
+            _print(document, styles, console)
+        yield captured.get()
+
+
+def _print(document: Shown, styles: dict[str, str], console: Console) -> None:
+    """Where there is no colour, a mention is put in square brackets."""
+    coloured = console.color_system is not None and not console.no_color
+    source = _cell(f"  {document.source}".rstrip(), "dim")
+    console.print(_cell(document.id, "bold") + source, soft_wrap=True)
+    for paragraph in document.paragraphs:
+        line = Text(style="bold" if paragraph.is_heading else "")
+        for text, mark in pieces(paragraph.text, paragraph.offset, paragraph.marks):
+            shown = printable(f"[{text}]" if mark and not coloured else text)
+            line.append(shown, styles[mark.type] if mark else None)
+        if line:
+            console.print(line, soft_wrap=not console.is_terminal)
             console.print()
+    if document.marks:
+        console.print(_table(document, styles))
+        console.print()
 
 
 def _table(document: Shown, styles: dict[str, str]) -> Table:

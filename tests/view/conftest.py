@@ -1,0 +1,3 @@
+from workbench import bench
+
+__all__ = ["bench"]
