@@ -33,9 +33,7 @@ class Annotator:
         self.model.network.to(device).requires_grad_(False).eval()
         self.predictor = Predictor(self.model, plain=plain)
         self.tagger = Tagger(dictionary)
-        self.linker = Linker(
-            self.tagger.dictionary, shortest_added=self.model.config.shortest_abbreviation
-        )
+        self.linker = Linker(self.tagger.dictionary, self.model.config.repair)
 
     def annotate(self, passages: pa.ListArray, tags: pa.Table | None = None) -> pa.ListArray:
         """For each document, a list of `schema.PASSAGE`, return a list of `schema.MENTION`.
@@ -51,10 +49,10 @@ class Annotator:
 
     def mentions(self, tagged: Tagged) -> pa.ListArray:
         tokens, spans = tagged.tokens, self.predictor.spans(tagged)
-        if self.model.config.repair == "abbreviations":
-            spans, concepts = self.linker.link(tokens, spans)
-        else:
-            if self.model.config.repair == "consistency":
-                spans = tag_repeats(tokens, spans)
+        if self.model.config.repair == "consistency":
+            spans = tag_repeats(tokens, spans)
+        if self.model.config.repair in ("none", "consistency"):
             concepts = self.linker.concepts(tokens, spans)
+        else:
+            spans, concepts = self.linker.link(tokens, spans)
         return to_mentions(tagged.passages, tokens, spans, concepts)

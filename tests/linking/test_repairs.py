@@ -47,7 +47,7 @@ def test_an_added_short_form_scores_a_little_below_its_long_form():
 
 def test_very_short_forms_can_be_left_to_the_network():
     tokens, spans = marked("{C zorbol} (ZB), {C quillol} (QLL)")
-    repaired = Linker(DICTIONARY, shortest_added=3).repair(tokens, spans)
+    repaired = Linker(DICTIONARY, "chemdner").repair(tokens, spans)
     assert markup(tokens, repaired) == ["{C zorbol} (ZB), {C quillol} ({C QLL})"]
 
 
@@ -55,3 +55,12 @@ def test_a_low_score_is_kept_only_if_its_document_is_surer_elsewhere():
     tokens, spans = marked("{D Coma}, {D coma}, {D stupor}", "{D coma}")
     spans = replace(spans, score=np.array([0.9, 0.2, 0.2, 0.2], np.float32))
     assert markup(tokens, LINKER.repair(tokens, spans)) == ["{D Coma}, {D coma}, stupor", "coma"]
+
+
+def test_a_proteins_ends_are_chemicals_only_under_chemdners_guidelines():
+    text = "{C N}- and {C C}-termini, {C NH2} terminus, {C zorbol}-terminal, {C N} is at a far terminal"
+    tokens, spans = marked(text)
+    assert markup(tokens, Linker(DICTIONARY, "chemdner").repair(tokens, spans)) == [text]
+    assert markup(tokens, Linker(DICTIONARY, "bc5cdr").repair(tokens, spans)) == [
+        "N- and C-termini, NH2 terminus, {C zorbol}-terminal, {C N} is at a far terminal"
+    ]

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from chempipe.buffers import Array, offsets_of
 from chempipe.dictionary.store import CHEMICAL, DISEASE, TYPES, Dictionary
 from chempipe.linking.aliases import find_aliases
-from chempipe.linking.repairs import balance_brackets, drop_unlikely
+from chempipe.linking.repairs import balance_brackets, drop_termini, drop_unlikely
 from chempipe.linking.resolver import Resolver
 from chempipe.linking.short_forms import apply_abbreviations, spell_out
 from chempipe.text.abbreviations import Abbreviations, find_abbreviations
@@ -21,9 +21,10 @@ _SHORTEST_UNAMBIGUOUS = 4
 class Linker:
     """Thread-safe, and keeps nothing from one call to the next."""
 
-    def __init__(self, dictionary: Dictionary, shortest_added: int = 1) -> None:
-        """`repair` adds no shorter short form. CHEMDNER's annotations call for 3."""
-        self._shortest_added = shortest_added
+    def __init__(self, dictionary: Dictionary, guidelines: str = "") -> None:
+        """With "bc5cdr" or "chemdner", `repair` also follows that corpus's own habits."""
+        self._shortest_added = 3 if guidelines == "chemdner" else 1  # of short forms
+        self._drops_termini = guidelines == "bc5cdr"
         self._resolver = Resolver(dictionary)
 
     def link(self, tokens: Tokens, spans: Spans) -> tuple[Spans, pa.ListArray]:
@@ -37,6 +38,7 @@ class Linker:
         found = found or find_abbreviations(tokens)
         listed = self._resolver.listed(span_texts(tokens, found.long_first, found.long_stop))
         spans = balance_brackets(tokens, drop_unlikely(tokens, spans))
+        spans = drop_termini(tokens, spans) if self._drops_termini else spans
         return apply_abbreviations(tokens, spans, found, listed, self._shortest_added)
 
     def concepts(

@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import offsets_of, string_buffers
+from chempipe.buffers import Array, offsets_of, string_buffers
 from chempipe.text.spans import Spans, span_texts
 from chempipe.text.tokens import Tokens
 
 # A mention raises the expected F1 only if its probability is above half of that F1.
 _LEAST_SCORE = 0.4
+
+_ENDS = pa.array(["n", "c", "nh", "cooh", "amino", "carboxy", "carboxyl"])
+_TERMINI = pa.array(["terminal", "terminally", "terminus", "termini"])
 
 _DEPTHS = np.zeros(256, np.int8)
 _DEPTHS[list(b"([{")], _DEPTHS[list(b")]}")] = 1, -1
@@ -23,6 +27,23 @@ def drop_unlikely(tokens: Tokens, spans: Spans) -> Spans:
     names = document * len(spans) + texts.indices.to_numpy()
     kept = spans.score >= _LEAST_SCORE
     kept[~kept] = np.isin(names[~kept], names[kept])
+    return spans.take(kept)
+
+
+def drop_termini(tokens: Tokens, spans: Spans) -> Spans:
+    """In "N-terminal" and "N- and C-termini", a protein's ends are not nitrogen and carbon."""
+
+    def has(places: Array, words: pa.StringArray) -> Array:
+        spelt = pc.ascii_lower(tokens.words.take(tokens.word.take(places, mode="clip")))
+        found: Array = pc.is_in(spelt, words).to_numpy(zero_copy_only=False)
+        return found
+
+    rows = np.flatnonzero(has(spans.first, _ENDS) & (spans.stop - spans.first <= 2))
+    stop, kept = spans.stop[rows], np.ones(len(spans), np.bool_)
+    limit = tokens.sentences[np.searchsorted(tokens.sentences, stop)]
+    for gap in 0, 1, 4:
+        terminal = has(stop + gap, _TERMINI) & (stop + gap < limit)
+        kept[rows[terminal & has(stop + 2, _ENDS) if gap == 4 else terminal]] = False
     return spans.take(kept)
 
 

@@ -10,7 +10,7 @@ Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]
 Feature = Literal["pos", "chunk", "dictionary", "space"]
 Alignment = Literal["manhattan", "euclidean", "cosine", "perceptron"]
 Scope = Literal["sentence", "document"]
-Repair = Literal["none", "consistency", "abbreviations"]
+Repair = Literal["none", "consistency", "abbreviations", "bc5cdr", "chemdner"]
 
 
 class Config(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

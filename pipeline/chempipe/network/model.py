@@ -21,7 +21,6 @@ class ModelConfig(Config, frozen=True, kw_only=True):
     network: NetworkConfig
     heads: Heads  # the first one annotates; the others only served in training
     repair: Repair = "abbreviations"
-    shortest_abbreviation: int = 1  # a shorter one is tagged only where the network finds it
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and shift of a score's log-odds
 
     @property

@@ -63,8 +63,7 @@ class Recipe(Config, frozen=True, kw_only=True):
     vectors: Vectors = Vectors()
     learned_words: Count = 20_000  # the commonest words of the corpora get a learned vector
     head: str = ""  # the output layer that annotates
-    repair: Repair | None = None  # these two are as in ModelConfig, or in the starting model
-    shortest_abbreviation: Size | None = None
+    repair: Repair | None = None  # if not the starting model's, or "abbreviations"
     checkpoint_seconds: Count = 30  # an epoch's end is saved if this long has passed
     corpora: dict[str, Corpus]
     validation: tuple[str, ...] = ()  # corpora; those with `hold_out` count too

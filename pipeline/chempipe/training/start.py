@@ -51,7 +51,6 @@ def model_config(
         network=base.network,
         heads=heads,
         repair=recipe.repair or base.repair,
-        shortest_abbreviation=recipe.shortest_abbreviation or base.shortest_abbreviation,
     )
 
 
