@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 import numpy as np
 import torch
+from processes import DATA
 from texts import abstracts
 
 import chempipe
@@ -31,7 +32,7 @@ def each_ms(pipeline: chempipe.Pipeline, texts: Iterable[str]) -> str:
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@DATA
 def main(data: Path) -> None:
     texts = [f"{a.title} {a.abstract}" for a in abstracts(data)[-SINGLE - STREAM :]]
     articles = read_gold(find_files(data, ["gold/nlm-chem/*.xml*"])).passages.to_pylist()

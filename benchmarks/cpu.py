@@ -4,8 +4,6 @@ python benchmarks/cpu.py DATA
 """
 
 import shutil
-import statistics
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,9 +13,8 @@ import networks
 import spacy_peer
 import texts
 import torch
-from processes import CORES, DATA, chempipe, report
+from processes import CORES, DATA, chempipe, places, python, report
 
-from chempipe import load
 from chempipe.annotator import prepare_worker
 from chempipe.runtime.resident import keep_freed_memory
 from chempipe.training.gold import find_files, read_gold
@@ -30,7 +27,7 @@ PARTS = "annotate", "network", "small", "ingest"
 def time_annotate(data: Path, count: int, scratch: Path) -> None:
     abstracts, corpus, copy = texts.abstracts(data), scratch / "corpus", scratch / "copy"
     chempipe("ingest", *texts.write(abstracts, count, scratch / "in"), "--corpus", corpus)
-    chempipe("annotate", SAMPLE_DATA, *_places(scratch, "warm"), "--gpus", 0)  # compiles kernels
+    chempipe("annotate", SAMPLE_DATA, *places(scratch / "warm"), "--gpus", 0)  # compiles kernels
     spacy_peer.train(data, scratch / "spacy")
     sample = [f"{a.title} {a.abstract}" for a in abstracts[:count:10]]
     peer, batch_size = spacy_peer.rate(scratch / "spacy", sample)
@@ -98,39 +95,19 @@ def time_small_jobs(data: Path, scratch: Path) -> None:
     report("`--help`", f"{min(chempipe('--help').seconds for _ in range(3)):.2f} s")
     cache = {"NUMBA_CACHE_DIR": str(scratch / "kernels")}
     for name in "first", "later":
-        run = chempipe("annotate", SAMPLE_DATA, *_places(scratch, name), environment=cache)
+        run = chempipe("annotate", SAMPLE_DATA, *places(scratch / name), environment=cache)
         report(f"`annotate sample_data`, a {name} run", f"{run.seconds:.1f} s")
     for copy in range(30):
         shutil.copytree(
             data / "inputs/jats", scratch / f"articles/{copy}", copy_function=shutil.copyfile
         )
-    run = chempipe("annotate", scratch / "articles", *_places(scratch, "full"), "--json")
+    run = chempipe("annotate", scratch / "articles", *places(scratch / "full"), "--json")
     report(
         "`annotate`, JATS to PubTator",
         f"{run.summary['annotated']} articles in {run.seconds:.1f} s",
     )
 
-    strings = [f"{a.title} {a.abstract}" for a in texts.abstracts(data)[-10_000:]]
-    start = time.perf_counter()
-    model = load("default")
-    model.annotate(strings[-1])
-    report("Python: `load` and a first abstract", f"{time.perf_counter() - start:.1f} s")
-    times = []
-    for string in strings[:300]:
-        start = time.perf_counter()
-        model.annotate(string)
-        times.append(1000 * (time.perf_counter() - start))
-    slow = statistics.quantiles(times, n=20)[-1]
-    report(
-        "Python: one abstract",
-        f"median {statistics.median(times):.1f} ms, 95% within {slow:.1f} ms",
-    )
-    rate = len(strings) / networks.seconds(lambda: sum(map(len, model.annotate(strings))), 1)
-    report("Python: a stream of abstracts", f"{rate:,.0f} a second")
-
-
-def _places(scratch: Path, name: str) -> list[object]:
-    return ["--corpus", scratch / name / "corpus", "--out", scratch / name / "out"]
+    click.echo(python(Path(__file__).with_name("api.py"), data).output)
 
 
 @click.command(help=__doc__)

@@ -18,7 +18,7 @@ import networks
 import numpy as np
 import texts
 import torch
-from processes import CORES, DATA, chempipe, report
+from processes import CORES, DATA, chempipe, places, report
 
 from chempipe.annotator import prepare_worker
 from chempipe.training.recipe import find_recipe
@@ -118,8 +118,7 @@ def time_xml(data: Path, abstracts: list[texts.Abstract], files: int, scratch: P
         ]
     for job in jobs:
         job.result()
-    places = "--corpus", scratch / "from-xml", "--out", scratch / "out-of-xml"
-    run = chempipe("annotate", dumps, *places, "--gpus", 1, "--json")
+    run = chempipe("annotate", dumps, *places(scratch / "from-xml"), "--gpus", 1, "--json")
     count = run.summary["annotated"]
     report(
         f"XML to PubTator, {count:,} abstracts",
@@ -140,21 +139,10 @@ def main(data: Path, count: int, workers: tuple[int, ...], xml_files: int) -> No
         paths = texts.write(abstracts, count, scratch / "in")
         chempipe("ingest", *paths, "--corpus", scratch / "corpus")
         report("Text", f"{count:,} abstracts, made by repeating {len(abstracts):,}")
-        chempipe(
-            "annotate",
-            paths[0],
-            "--gpus",
-            1,
-            "--workers",
-            2,
-            "--corpus",
-            scratch / "two",
-            "--out",
-            scratch / "by-two",
-        )
+        chempipe("annotate", paths[0], "--gpus", 1, "--workers", 2, *places(scratch / "two"))
         for number in workers:
             time_workers(scratch / "corpus", number)
-        outputs = [(p, scratch / "out" / p.name) for p in (scratch / "by-two").glob("*.pubtator")]
+        outputs = [(p, scratch / "out" / p.name) for p in (scratch / "two/out").glob("*.pubtator")]
         same = bool(outputs) and all(a.read_bytes() == b.read_bytes() for a, b in outputs)
         shared = check(f"Two workers on the card against {workers[-1]}", "same bytes", same)
         if xml_files:

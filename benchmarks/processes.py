@@ -56,6 +56,11 @@ def chempipe(
     return python("-m", "chempipe", *arguments, cores=cores, environment=environment)
 
 
+def places(folder: Path) -> tuple[object, ...]:
+    """The options that put a run's corpus and output in this folder."""
+    return "--corpus", folder / "corpus", "--out", folder / "out"
+
+
 def report(what: str, figure: str) -> None:
     """Print a row of a Markdown table."""
     click.echo(f"| {what} | {figure} |")

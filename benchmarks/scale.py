@@ -13,7 +13,7 @@ import click
 import numpy as np
 import pyarrow as pa
 from ingest import SOURCES, assemble
-from processes import DATA, Finished, chempipe, python, report
+from processes import DATA, Finished, chempipe, places, python, report
 from texts import FILE_SIZE
 
 from chempipe import bundles
@@ -33,10 +33,10 @@ _SENTENCE = "Rats that were given haloperidol for 14 days developed catalepsy"
 
 def memory(data: Path, folder: Path) -> None:
     for records in FILE_SIZE, 10 * FILE_SIZE:
-        path, places = folder / "pubmed26n0001.xml.gz", _places(folder / str(records))
+        path, where = folder / "pubmed26n0001.xml.gz", places(folder / str(records))
         assemble(data / SOURCES["2020"], path, range(1, records + 1))
-        ingest = chempipe("ingest", path, *places[:2])
-        annotate = chempipe("annotate", *places, "--gpus", 0, "--workers", 2)
+        ingest = chempipe("ingest", path, *where[:2])
+        annotate = chempipe("annotate", *where, "--gpus", 0, "--workers", 2)
         figure = f"{ingest.megabytes:,.0f} MB to ingest, {annotate.megabytes:,.0f} MB to annotate"
         report(f"A file of {records:,} citations", figure)
 
@@ -54,21 +54,21 @@ def length(_: Path, folder: Path) -> None:
         for path, characters in zip(paths, sizes, strict=True):
             text = (unit * characters)[:characters]
             path.write_text(json.dumps({"id": "1", "title": "Long", "abstract": text}))
-        places = _places(folder / str(number))
-        done = chempipe("annotate", *paths, *places, "--gpus", 0, "--json").summary["shards"]
+        places = places(folder / str(number))
+        done = chempipe("annotate", *paths, *where, "--gpus", 0, "--json").summary["shards"]
         times = zip(sizes[1:], np.diff([at for at, _ in done]), strict=True)
         report(f"{kind}, by characters", "; ".join(f"{n:,}: {s:.2f} s" for n, s in times))
 
 
 def keys(_: Path, folder: Path) -> None:
-    places = _places(folder)
+    places = places(folder)
     # In another process, since a child's peak memory starts from its parent's.
     script = "import sys, scale; scale.generate(scale.Path(sys.argv[1]))"
     python("-c", script, folder, environment={"PYTHONPATH": str(Path(__file__).parent)})
     chempipe("export", *places)
-    status = chempipe("status", *places[:2], "--json")
+    status = chempipe("status", *where[:2], "--json")
     _report(f"`status` on {status.summary['documents']:,} citations", status)
-    idle = chempipe("annotate", folder / "dumps", *places, "--gpus", 0, "--json")
+    idle = chempipe("annotate", folder / "dumps", *where, "--gpus", 0, "--json")
     _report("`annotate` with nothing to do", idle)
 
     rng, total = random.Random(0), NLM_FILES * FILE_SIZE
@@ -77,7 +77,7 @@ def keys(_: Path, folder: Path) -> None:
     titles |= dict.fromkeys(range(total + 1, total + 10_001), _TITLE)
     _write_xml(folder / f"dumps/pubmed26n{NLM_FILES + 1}.xml", titles, old[:100])
     delta = "--changed-since", idle.summary["run"], "--out", folder / "delta", "--json"
-    update = chempipe("annotate", folder / "dumps", *places[:2], *delta, "--gpus", 0)
+    update = chempipe("annotate", folder / "dumps", *where[:2], *delta, "--gpus", 0)
     counts = "{annotated:,} annotated, {reused:,} reused, {deleted:,} deleted"
     _report(f"An update with `--changed-since` ({counts.format(**update.summary)})", update)
 
@@ -116,10 +116,6 @@ def _write_xml(path: Path, titles: dict[int, str], deleted: list[int]) -> None:
     )
     deletions = "".join(f"<DeleteCitation><PMID>{pmid}</PMID></DeleteCitation>" for pmid in deleted)
     path.write_text(f"<PubmedArticleSet>{records}{deletions}</PubmedArticleSet>")
-
-
-def _places(folder: Path) -> tuple[object, ...]:
-    return "--corpus", folder / "corpus", "--out", folder / "out"
 
 
 def _report(what: str, run: Finished) -> None:
