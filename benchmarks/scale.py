@@ -54,18 +54,18 @@ def length(_: Path, folder: Path) -> None:
         for path, characters in zip(paths, sizes, strict=True):
             text = (unit * characters)[:characters]
             path.write_text(json.dumps({"id": "1", "title": "Long", "abstract": text}))
-        places = places(folder / str(number))
+        where = places(folder / str(number))
         done = chempipe("annotate", *paths, *where, "--gpus", 0, "--json").summary["shards"]
         times = zip(sizes[1:], np.diff([at for at, _ in done]), strict=True)
         report(f"{kind}, by characters", "; ".join(f"{n:,}: {s:.2f} s" for n, s in times))
 
 
 def keys(_: Path, folder: Path) -> None:
-    places = places(folder)
+    where = places(folder)
     # In another process, since a child's peak memory starts from its parent's.
     script = "import sys, scale; scale.generate(scale.Path(sys.argv[1]))"
     python("-c", script, folder, environment={"PYTHONPATH": str(Path(__file__).parent)})
-    chempipe("export", *places)
+    chempipe("export", *where)
     status = chempipe("status", *where[:2], "--json")
     _report(f"`status` on {status.summary['documents']:,} citations", status)
     idle = chempipe("annotate", folder / "dumps", *where, "--gpus", 0, "--json")
