@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from chempipe import bundles
-from chempipe.cli import options, show
+from chempipe.cli import options
 from chempipe.progress import count, printable, say
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -23,7 +23,7 @@ _TITLES = {"spans": "Exact spans", "concepts": "Concepts", "linking": "Ids of go
 @click.option(
     "--calibration", is_flag=True, help="Show how often mentions of each score are right."
 )
-@show.html
+@options.html
 @options.as_json
 def command(
     gold: Path,

@@ -40,6 +40,21 @@ as_json = click.option(
 )
 
 
+def _check_page(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    """A slip in the order of arguments must not write a page over the user's data."""
+    if path and path.is_file() and path.stat().st_size and path.suffix not in (".html", ".htm"):
+        raise click.BadParameter(f"{str(path)!r} exists. Give a name that ends in .html.")
+    return path
+
+
+html = click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_check_page,
+    help="Write a self-contained web page to this file.",
+)
+
+
 def print_json(summary: Mapping[str, object]) -> None:
     """What `--json` does."""
     click.echo(json.dumps(summary))

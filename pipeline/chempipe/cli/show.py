@@ -15,25 +15,10 @@ if TYPE_CHECKING:
     from chempipe.view.documents import Shown
 
 
-def check_page(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
-    """A slip in the order of arguments must not write a page over the user's data."""
-    if path and path.is_file() and path.stat().st_size and path.suffix not in (".html", ".htm"):
-        raise click.BadParameter(f"{str(path)!r} exists. Give a name that ends in .html.")
-    return path
-
-
-html = click.option(
-    "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=check_page,
-    help="Write a self-contained web page to this file.",
-)
-
-
 @click.command("show")
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @options.corpus
-@html
+@options.html
 def command(ids: tuple[str, ...], corpus: Path, html: Path | None) -> None:
     """Show documents with their mentions highlighted.
 
