@@ -28,6 +28,14 @@ def test_a_damaged_file_is_named(tmp_path, name):
         Model.load(tmp_path)
 
 
+def test_settings_that_do_not_fit_the_weights_are_named(tmp_path):
+    random_model().save(tmp_path)
+    path = tmp_path / "model.json"
+    path.write_text(path.read_text().replace('"lstm_size": 16', '"lstm_size": 17'))
+    with pytest.raises(InputError, match=r"model\.json: it does not fit"):
+        Model.load(tmp_path)
+
+
 def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "model.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(InputError, match="format version 2"):

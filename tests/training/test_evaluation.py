@@ -57,10 +57,14 @@ def test_a_model_is_scored_and_its_linking_on_gold_spans(tmp_path):
 
 
 def test_a_type_that_the_gold_lacks_is_an_error(tmp_path):
-    assert (
-        "only Chemical, Disease"
-        in evaluate(tmp_path, "--type", "Gene", predicted=GOLD, status=1).stderr
-    )
+    result = evaluate(tmp_path, "--type", "Chemical", "--type", "Gene", predicted=GOLD, status=1)
+    assert "only Chemical, Disease. Give a file with Gene labels" in result.stderr
+
+
+def test_predictions_with_no_documents_are_an_error(tmp_path):
+    (tmp_path / "none.xml").write_text("<PubmedArticleSet></PubmedArticleSet>")
+    result = evaluate(tmp_path, "--predictions", tmp_path / "none.xml", status=1)
+    assert "none of its documents" in result.stderr
 
 
 def test_reliability_bands_and_platt_scaling():

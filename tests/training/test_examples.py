@@ -99,3 +99,44 @@ def test_word2vec_files_are_read_as_text_and_as_binary(tmp_path):
     (tmp_path / "v.txt").write_text("2 2\nβ 1 2\nthe 3\n")
     with pytest.raises(InputError, match="at word 2"):
         read_vectors(tmp_path / "v.txt", 10)
+
+
+@pytest.mark.parametrize("labels", ["S B I E S", "U B I L U", "S B M E S", "B B I I B"])
+def test_conlls_label_schemes_give_the_same_mentions(tmp_path, labels):
+    rows = (f"{word} {label}-X\n" for word, label in zip("abcde", labels.split(), strict=True))
+    (tmp_path / "a.conll").write_text("".join(rows))
+    assert mention_texts(load(tmp_path, files=("*",))[0].gold) == [["a", "b c d", "e"]]
+
+
+def test_wildcards_give_each_document_once_and_nothing_else(tmp_path):
+    (tmp_path / "a[1].txt").write_text(pubtator(2, 1))
+    (tmp_path / "x.abstracts.txt").write_text("7\tZinc\tIt works.\n")
+    (tmp_path / "x.annotations.txt").write_text("7\tT\t0\t4\tZinc\tTRIVIAL\n")
+    for name in "README.md", "a[1].txt.md5", "manifest.json":
+        (tmp_path / name).write_text("Aspirin is not labelled here.\n")
+    assert load(tmp_path, files=("a[1].txt", "*"))[0].gold.ids == ["1000", "1001", "7"]
+    (tmp_path / "notes.txt").write_text("Aspirin is not labelled here.\n")
+    with pytest.raises(InputError, match=r"notes\.txt: read as text, which holds no annotations"):
+        load(tmp_path, files=("*",))
+
+
+@pytest.mark.parametrize(("span", "found"), [("3\t7", "'inc '"), ("90\t94", "nothing")])
+def test_a_label_must_fit_its_text(tmp_path, span, found):
+    (tmp_path / "a.txt").write_text(f"1|t|β zinc salt\n1|a|\n1\t{span}\tzinc\tChemical\t-\n")
+    (tmp_path / "x.abstracts.txt").write_text("1\tβ zinc salt\tNone.\n")
+    (tmp_path / "x.annotations.txt").write_text(f"1\tT\t{span}\tzinc\tTRIVIAL\n")
+    for name in "a.txt", "x.abstracts.txt":
+        with pytest.raises(InputError, match=f"where the text has {found}"):
+            load(tmp_path, files=(name,))
+
+
+def test_held_out_documents_need_no_mentions(tmp_path):
+    (tmp_path / "a.txt").write_text(pubtator(1, 1) + pubtator(6, 2, types=("", "")))
+    trained, held = load(tmp_path, files=("a.txt",), hold_out=0.15)
+    assert not held.gold.types() and held.types == trained.types == ("Chemical", "Disease")
+
+
+def test_a_corpus_needs_text(tmp_path):
+    (tmp_path / "a.txt").write_text("1|t|\n1|a|\n")
+    with pytest.raises(InputError, match="no text is left"):
+        load(tmp_path, files=("a.txt",), labels="none")

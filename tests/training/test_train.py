@@ -92,6 +92,26 @@ def test_other_work_is_never_trained_over(train, tmp_path):
         train("stages.main.epochs = 1")
 
 
+@pytest.mark.parametrize("name", ["recipe.json", "history.json", "words.parquet", "model.json"])
+def test_a_users_files_are_never_written_over(train, tmp_path, name):
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model" / name).write_text("mine")
+    with pytest.raises(UsageError, match=f"{name}: training would write over it"):
+        train()
+    with pytest.raises(UsageError, match="it holds the data"):
+        train(out=".")
+    assert [file.read_text() for file in (tmp_path / "model").iterdir()] == ["mine"]
+
+
+def test_other_vectors_are_other_data(train, tmp_path):
+    settings = 'vectors.file = "v.txt"', "stages.main.epochs = 1"
+    (tmp_path / "v.txt").write_text("2 1\nrats 1\nmice 2\n")
+    train(*settings)
+    (tmp_path / "v.txt").write_text("2 1\nrats 2\nmice 1\n")
+    with pytest.raises(UsageError, match="other data"):
+        train(*settings)
+
+
 def test_a_student_learns_from_teachers_that_were_pretrained(train, tmp_path):
     (tmp_path / "plain.pubtator").write_text(pubtator(60, 4, types=("", "")))
     text = 'extends = "recipe.toml"\ncorpora.train = {files = ["plain.pubtator"], labels = "%s"}\n'
@@ -115,6 +135,8 @@ def test_fine_tuning_adds_a_type_and_keeps_the_others(train, tmp_path):
     )
     train(*settings, recipe=find_recipe("fine-tune"))
     assert found(tmp_path / "model") == [("morphine", "Drug"), ("renal failure", "Disease")]
+    configs = [Model.load(f).config for f in (tmp_path / "model", bundles.find_model("default"))]
+    assert configs[0].calibration == configs[1].calibration  # too few mistakes to fit another
 
 
 def test_vectors_are_trained_and_kept(train, tmp_path):
@@ -122,6 +144,14 @@ def test_vectors_are_trained_and_kept(train, tmp_path):
     vocabulary = Model.load(tmp_path / "model").vocabulary
     assert vocabulary.vectors.shape[1] == 100
     assert vocabulary.vectors[vocabulary.rows(["Aspirin"])].any()
+
+
+def test_the_vectors_command_needs_enough_text(tmp_path):
+    (tmp_path / "a.txt").write_text("Zinc and iron and salt.")
+    command = ["vectors", str(tmp_path / "a.txt"), "--out", str(tmp_path / "v.bin")]
+    assert "no word occurs 3 times" in CliRunner().invoke(main, command).stderr
+    result = CliRunner().invoke(main, [*command, "--min-count", "2", "--json"])
+    assert json.loads(result.stdout)["words"] == 1
 
 
 def paper_rows():
@@ -179,6 +209,14 @@ def test_bundled_recipes_read_no_test_split(name):
         ('corpora.train.types = ["Gene"]', "no mentions of Gene"),
         ('start_from = "default"', "decides the network"),
         ("validation = []\nstages.main.patience = 1", "needs validation"),
+        ('head = "train"', "head named train"),
+        ('corpora.train.head = "v1.2"', "head named v1.2"),
+        ('corpora.train.head = "other"', "no corpus trains the head main"),
+        ("seed = -1", "seed"),
+        ("stages.main.corpora.train = inf", "corpora"),
+        ('corpora.dev.labels = "teachers"', "Name them in `teachers`"),
+        ("network.tune_vectors = true", "needs vectors"),
+        ('teachers = ["recipe.toml"]', "needs its own model"),
     ],
 )
 def test_a_recipes_mistakes_are_named(train, tmp_path, setting, message):

@@ -15,6 +15,7 @@ from chempipe.network.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 _WEIGHTS, _WORDS = "weights.safetensors", "words.parquet"
+FILES = MODEL_CONFIG, _WEIGHTS, _WORDS
 
 
 class ModelConfig(Config, frozen=True, kw_only=True):
@@ -80,5 +81,8 @@ class Model:
                 raise InputError(f"{file}: missing or damaged. Copy the model's folder again.")
         with torch.random.fork_rng(devices=[]):  # loading leaves the caller's seed alone
             model = cls.new(manifest.model, Vocabulary.load(folder / _WORDS))
-        model.network.load_state_dict(load_file(folder / _WEIGHTS))
+        weights, wanted = load_file(folder / _WEIGHTS), model.network.state_dict()
+        if {k: w.shape for k, w in weights.items()} != {k: w.shape for k, w in wanted.items()}:
+            raise InputError(f"{path}: it does not fit {_WEIGHTS}. Undo the changes to it.")
+        model.network.load_state_dict(weights)
         return model

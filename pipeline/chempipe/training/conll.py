@@ -16,6 +16,8 @@ from chempipe.training.gold import Gold, Label
 
 Sentence = list[dict[str, str]]
 
+_CONTINUING, _CLOSING = ("I", "M", "E", "L"), ("E", "L", "S", "U")  # of BIO, BIOES, BMES and BILOU
+
 
 def is_conll(path: Path) -> bool:
     return ".conll" in path.suffixes
@@ -48,11 +50,11 @@ def conll_gold(documents: Sequence[list[Sentence]], tagger: Tagger) -> Gold:
         open_type = ""
         for token in range(first, stop):
             prefix, _, kind = rows[token]["label"].partition("-")
-            if prefix in "IE" and kind and kind == open_type and token not in opens:
+            if prefix in _CONTINUING and kind and kind == open_type and token not in opens:
                 found[-1] = found[-1]._replace(end=int(tokens.end[token]))
             elif kind:
                 found.append(Label(int(tokens.start[token]), int(tokens.end[token]), kind))
-            open_type = "" if prefix in "ES" else kind
+            open_type = "" if prefix in _CLOSING else kind
         labels.append(found)
     texts = [[(0, "text", text, ())] for text in tokens.text.to_pylist()]
     passages = pa.array(texts, pa.list_(PASSAGE))

@@ -63,8 +63,9 @@ def read_retired(path: Path) -> dict[str, str]:
 def evaluate_model(path: Path, annotator: "Annotator", only: Sequence[str] = ()) -> Evaluation:
     """Annotate the gold file's raw text, as `annotate` would."""
     known = annotator.model.config.types
-    gold = read_gold([path]).renamed({k: v for k, v in _SAME_TYPES.items() if k not in known})
-    types = _shared_types(path, gold, only or known)
+    gold = read_gold([path], checked=True)
+    gold = gold.renamed({k: v for k, v in _SAME_TYPES.items() if k not in known})
+    types = _shared_types(path, gold, only, known)
     tokens = gold.tag(annotator.tagger).tokens
     spans = gold_spans(gold, tokens, types)
     linked = to_mentions(gold.passages, tokens, spans, annotator.linker.concepts(tokens, spans))
@@ -74,25 +75,31 @@ def evaluate_model(path: Path, annotator: "Annotator", only: Sequence[str] = ())
 
 def evaluate_predictions(path: Path, predictions: Path, only: Sequence[str] = ()) -> Evaluation:
     """Documents are matched by id. One that the predictions lack counts as having no mentions."""
-    gold, found = (read_gold([file]).renamed(_SAME_TYPES) for file in (path, predictions))
+    gold = read_gold([path], checked=True).renamed(_SAME_TYPES)
+    found = read_gold([predictions]).renamed(_SAME_TYPES)
     for file, ids in (path, gold.ids), (predictions, found.ids):
-        [(id_, times)] = Counter(ids).most_common(1)
-        if times > 1:
-            raise InputError(
-                f"{file}: the id {id_} occurs {times} times. Give each document its own."
-            )
+        for id_, times in Counter(ids).items():
+            if times > 1:
+                raise InputError(
+                    f"{file}: the id {id_} occurs {times} times. Give each document its own."
+                )
     by_id = dict(zip(found.ids, found.labels, strict=True))
     if not by_id.keys() & set(gold.ids):
         raise InputError(f"{predictions}: none of its documents is in {path}. Check the two files.")
     found = replace(found, labels=[by_id.get(id_, []) for id_ in gold.ids])
-    types = _shared_types(path, gold, only or found.types() or gold.types())
+    types = _shared_types(path, gold, only, found.types() or gold.types())
     return Evaluation(gold=gold, predicted=found.labels, types=types)
 
 
-def _shared_types(path: Path, gold: Gold, wanted: Sequence[str]) -> tuple[str, ...]:
-    if shared := tuple(type_ for type_ in gold.types() if type_ in wanted):
+def _shared_types(
+    path: Path, gold: Gold, only: Sequence[str], known: Sequence[str]
+) -> tuple[str, ...]:
+    """All of `only` if it is given, and otherwise those of `known` that the gold has."""
+    shared = tuple(type_ for type_ in gold.types() if type_ in (only or known))
+    lacking = [type_ for type_ in only if type_ not in shared]
+    if shared and not lacking:
         return shared
     has = f"only {', '.join(gold.types())}" if gold.types() else "no annotations"
     raise InputError(
-        f"{path}: it has {has}. Give a file with {' or '.join(wanted) or 'some'} labels."
+        f"{path}: it has {has}. Give a file with {' or '.join(lacking or known) or 'some'} labels."
     )

@@ -42,7 +42,13 @@ def load_corpus(
     """The part that trains, and the part that is held out. That split ignores the recipe's seed."""
     files = find_files(data, corpus.files)
     conll = read_conll(files, corpus.columns) if all(map(is_conll, files)) else None
-    whole = read_gold(files) if conll is None else conll_gold(conll, tagger)
+    labelled = corpus.labels == "own"
+    whole = read_gold(files, checked=labelled) if conll is None else conll_gold(conll, tagger)
+    present = whole.renamed(corpus.rename).types()
+    types = corpus.types or present
+    if labelled and not set(types) & set(present):
+        wanted = " or ".join(types) or "any type"
+        raise InputError(f"{files[0]}: no mentions of {wanted}. Check the file and `types`.")
 
     def part(documents: list[int], copies: int = 0) -> Material:
         if conll is None:
@@ -52,10 +58,6 @@ def load_corpus(
         else:
             gold = conll_gold([conll[i] for i in documents], tagger)
         gold = gold.renamed(corpus.rename)
-        types = corpus.types or gold.types()
-        if corpus.labels == "own" and not set(types) & set(gold.types()):
-            wanted = " or ".join(types) or "any type"
-            raise InputError(f"{files[0]}: no mentions of {wanted}. Check the file and `types`.")
         if copies:
             gold = with_replaced_mentions(gold, tagger.dictionary, copies)
         return Material(gold=gold, tagged=gold.tag(tagger), head=corpus.head or head, types=types)
@@ -64,9 +66,12 @@ def load_corpus(
     kept = [number for number, id_ in enumerate(whole.ids) if id_ not in banned]
     order = np.random.default_rng(0).permutation(kept).tolist()
     held = int(np.ceil(corpus.hold_out * len(order)))
-    if held == len(order):
-        raise InputError(f"{files[0]}: no documents are left to train on. Lower `hold_out`.")
-    trained = part(sorted(order[held:]), corpus.replaced_copies)
+    trained = part(sorted(order[held:]), corpus.replaced_copies) if order[held:] else None
+    if not trained or not len(trained.tagged.tokens):
+        raise InputError(
+            f"{files[0]}: no text is left to train on. Add documents, or check `hold_out` and "
+            "`without`."
+        )
     return trained, part(sorted(order[:held])) if held else None
 
 

@@ -6,23 +6,36 @@ import msgspec
 
 from chempipe import bundles
 from chempipe.errors import UsageError
+from chempipe.network.model import FILES
 from chempipe.training.checkpoint import Epoch
 from chempipe.training.curves import draw_curves
-from chempipe.training.gold import find_files
+from chempipe.training.gold import annotation_files, find_files
 from chempipe.training.recipe import Recipe
+
+_CLAIM_START = b'{\n  "recipe": {\n    "seed"'  # tells our recipe.json from another's
 
 
 class Folder:
-    """Never trains over another model, or goes on from a checkpoint of other settings or data."""
+    """Never writes over others' files, or goes on from a checkpoint of other settings or data."""
 
     def __init__(self, path: Path, recipe: Recipe, data: Path) -> None:
         self.path, self.checkpoint = path, path / "checkpoint.safetensors"
         self._claim, self._history = path / "recipe.json", path / "history.json"
-        patterns = [file for corpus in recipe.used_corpora().values() for file in corpus.files]
-        checksums = [bundles.fingerprint(file) for file in find_files(data, patterns)]
+        self._curves = path / "curves.png"
+        if data.resolve().is_relative_to(path.resolve()):
+            raise UsageError(f"{path}: it holds the data. Give --out a folder of its own.")
+        files = [f for c in recipe.used_corpora().values() for f in find_files(data, c.files)]
+        files += annotation_files(files)
+        if recipe.vectors.file and not recipe.start_from:
+            files.append(data / recipe.vectors.file)
+        checksums = [bundles.fingerprint(file) for file in files]
         self._work = _json({"recipe": recipe, "data": checksums})
-        begun = self.checkpoint.exists() or self.finished
-        if begun and not (self._claim.is_file() and self._claim.read_bytes() == self._work):
+        claim = self._claim.read_bytes() if self._claim.is_file() else b""
+        written = self._claim, self._history, self._curves, self.checkpoint
+        for file in (*written, *(path / name for name in FILES)):
+            if file.exists() and not claim.startswith(_CLAIM_START):
+                raise UsageError(f"{file}: training would write over it. Choose another --out.")
+        if (self.checkpoint.exists() or self.finished) and claim != self._work:
             raise UsageError(
                 f"{path}: it holds a model or a checkpoint of another recipe, or of other data. "
                 "Choose another folder, or delete this one."
@@ -38,7 +51,7 @@ class Folder:
 
     def record(self, history: list[Epoch]) -> None:
         self._history.write_bytes(_json(history))
-        draw_curves(history, self.path / "curves.png")
+        draw_curves(history, self._curves)
 
     def history(self) -> list[Epoch]:
         return msgspec.json.decode(self._history.read_bytes(), type=list[Epoch])

@@ -21,6 +21,8 @@ from chempipe.network.config import (
 )
 
 Positive = Annotated[float, msgspec.Meta(gt=0)]
+Passes = Annotated[float, msgspec.Meta(gt=0, le=10_000)]
+Seed = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 
 
 class Corpus(Config, frozen=True, kw_only=True):
@@ -36,7 +38,7 @@ class Corpus(Config, frozen=True, kw_only=True):
 
 
 class Stage(Config, frozen=True, kw_only=True):
-    corpora: Annotated[dict[str, Positive], msgspec.Meta(min_length=1)]  # passes in an epoch
+    corpora: Annotated[dict[str, Passes], msgspec.Meta(min_length=1)]  # passes in an epoch
     epochs: Size
     patience: Count = 0  # if set, stop after this many epochs with no gain, and keep the best
     batch: Size = 16  # documents
@@ -55,10 +57,10 @@ class Vectors(Config, frozen=True, kw_only=True):
 
 
 class Recipe(Config, frozen=True, kw_only=True):
-    seed: int = 1
+    seed: Seed = 1
     start_from: str = ""  # a model or a recipe, whose network and vocabulary are taken over
     teachers: tuple[str, ...] = ()  # models or recipes
-    teacher_seeds: tuple[int, ...] = (1,)  # each teacher is trained once with each
+    teacher_seeds: Annotated[tuple[Seed, ...], msgspec.Meta(min_length=1)] = (1,)  # a training each
     network: NetworkConfig = NetworkConfig()
     vectors: Vectors = Vectors()
     learned_words: Count = 20_000  # the commonest words of the corpora get a learned vector
@@ -90,15 +92,18 @@ def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
         try:
             table = _merged(table, tomllib.loads(setting))
         except tomllib.TOMLDecodeError as error:
-            raise UsageError(f"--set {setting}: {error}. Write key=value, as in TOML.") from None
+            raise UsageError(
+                f"--set {setting}: {error}. Write it as in TOML, with text in quotes: "
+                "--set 'repair=\"none\"'"
+            ) from None
     try:
         recipe = msgspec.convert(table, Recipe)
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: {error}. docs/training.md lists a recipe's keys.") from None
     if recipe.start_from and "network" in table:
         raise InputError(f"{path}: `start_from` decides the network. Remove it or [network].")
-    if odd := [h for h in (recipe.head, *(c.head for c in recipe.corpora.values())) if "." in h]:
-        raise InputError(f"{path}: the head {odd[0]} has a full stop in its name. Rename it.")
+    if recipe.network.tune_vectors and not (recipe.vectors.file or recipe.vectors.text):
+        raise InputError(f"{path}: `tune_vectors` needs vectors. Set `vectors.file`, or remove it.")
     trained = {name for stage in recipe.stages.values() for name in stage.corpora}
     if unknown := {*trained, *recipe.validation} - set(recipe.corpora):
         raise InputError(
@@ -108,7 +113,7 @@ def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
         raise InputError(
             f"{path}: {min(both)} both trains and validates. Use hold_out to split it."
         )
-    if not recipe.teachers and any(recipe.corpora[name].labels == "teachers" for name in trained):
+    if not recipe.teachers and any(c.labels == "teachers" for c in recipe.used_corpora().values()):
         raise InputError(f"{path}: a corpus is labelled by teachers. Name them in `teachers`.")
     return recipe
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
 
 from chempipe.buffers import Array
+from chempipe.errors import InputError
 from chempipe.network.model import Model, ModelConfig
 from chempipe.network.network import Heads
 from chempipe.network.vocabulary import VECTOR_STEP, Vocabulary
@@ -38,6 +40,22 @@ def build_vocabulary(
     return vocabulary
 
 
+def annotating_head(recipe: Recipe, path: Path, start: Model | None) -> str:
+    """Its name, once all the heads' names are checked."""
+    head = recipe.head or (start.config.head if start else "main")
+    for name in head, *(corpus.head for corpus in recipe.corpora.values()):
+        if "." in name or hasattr(torch.nn.ModuleDict(), name):
+            raise InputError(f"{path}: torch does not allow a head named {name}. Rename it.")
+    corpora = [recipe.corpora[name] for stage in recipe.stages.values() for name in stage.corpora]
+    taught = {corpus.head or head for corpus in corpora if corpus.labels != "none"}
+    if taught and head not in taught and not (start and start.config.heads.get(head)):
+        raise InputError(
+            f"{path}: no corpus trains the head {head}, which annotates. "
+            f"Set `head` to {' or '.join(sorted(taught))}."
+        )
+    return head
+
+
 def model_config(
     recipe: Recipe, head: str, materials: Sequence[Material], start: Model | None
 ) -> ModelConfig:
@@ -51,6 +69,7 @@ def model_config(
         network=base.network,
         heads=heads,
         repair=recipe.repair or base.repair,
+        calibration=base.calibration,  # it stays if there is too little to fit another on
     )
 
 

@@ -27,7 +27,7 @@ from chempipe.training.folder import Folder
 from chempipe.training.gold import find_files
 from chempipe.training.loop import fit
 from chempipe.training.recipe import Recipe, find_recipe, load_recipe
-from chempipe.training.start import build_vocabulary, continued, model_config
+from chempipe.training.start import annotating_head, build_vocabulary, continued, model_config
 from chempipe.training.validation import Validator
 from chempipe.training.vectors import read_vectors, train_vectors
 
@@ -45,29 +45,36 @@ class Trainer:
 
     def train(self, path: Path, out: Path, settings: Sequence[str] = ()) -> list[Epoch]:
         """Train into `out`, going on from where a run of the same recipe stopped."""
-        recipe = load_recipe(path, settings)
+        return self._ensure((path,), out, settings)
+
+    def _ensure(self, chain: tuple[Path, ...], out: Path, settings: Sequence[str]) -> list[Epoch]:
+        """`chain` has the recipes that wait for one another, and the one to train last."""
+        recipe = load_recipe(chain[-1], settings)
         folder = Folder(out, recipe, self.data)
         if folder.finished:
             say(f"{out} already holds the model of this recipe and data.")
         else:
-            self._train(recipe, path, folder)
+            self._train(recipe, chain, folder)
         return folder.history()
 
-    def _needed(self, name: str, beside: Path, seed: int | None = None) -> Model:
+    def _needed(self, name: str, chain: tuple[Path, ...], seed: int | None = None) -> Model:
         """A model by its name or folder, or by its recipe, which is trained if it has not been."""
         if not name.endswith(".toml"):
             return Model.load(bundles.find_model(name))
-        path = find_recipe(name, beside)
+        path = find_recipe(name, chain[-1].parent)
+        if path in chain:
+            raise InputError(f"{path}: it needs its own model. Correct `start_from` or `teachers`.")
         out = self.work / (path.stem if seed is None else f"{path.stem}-{seed}")
-        self.train(path, out, [] if seed is None else [f"seed = {seed}"])
+        self._ensure((*chain, path), out, [] if seed is None else [f"seed = {seed}"])
         return Model.load(out)
 
-    def _train(self, recipe: Recipe, path: Path, folder: Folder) -> None:
-        start = self._needed(recipe.start_from, path.parent) if recipe.start_from else None
+    def _train(self, recipe: Recipe, chain: tuple[Path, ...], folder: Folder) -> None:
+        path = chain[-1]
+        start = self._needed(recipe.start_from, chain) if recipe.start_from else None
+        head = annotating_head(recipe, path, start)
         wanted = product(recipe.teachers, recipe.teacher_seeds)
-        teachers = [self._needed(name, path.parent, seed) for name, seed in wanted]
+        teachers = [self._needed(name, chain, seed) for name, seed in wanted]
         say(f"Training {path.stem} into {folder.path}, on {self.device}.")
-        head = recipe.head or (start.config.head if start else "main")
         trained, held = self._materials(recipe, head, teachers)
         if not held and any(stage.patience for stage in recipe.stages.values()):
             raise InputError(

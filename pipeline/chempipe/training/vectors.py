@@ -50,7 +50,6 @@ def train_vectors(
             lines.writelines(text + b"\n" for text in texts.cast(pa.binary()).to_pylist())
         lines.flush()
         model = FastText(
-            corpus_file=lines.name,
             sg=1,
             vector_size=dimensions,
             window=5,
@@ -61,8 +60,16 @@ def train_vectors(
             max_n=5,
             bucket=500_000,
             min_count=min_count,
-            epochs=epochs,
             workers=workers or len(os.sched_getaffinity(0)),
+        )
+        model.build_vocab(corpus_file=lines.name)
+        if not len(model.wv):
+            raise InputError(f"{files[0]}: no word occurs {min_count} times. Give more text.")
+        model.train(
+            corpus_file=lines.name,
+            total_examples=model.corpus_count,
+            total_words=model.corpus_total_words,
+            epochs=epochs,
             callbacks=[Counter()],
         )
     partial = out.with_name(f".{out.name}.partial")
