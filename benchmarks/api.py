@@ -14,7 +14,7 @@ from processes import DATA
 from texts import abstracts
 
 import chempipe
-from chempipe.training.gold import find_files, read_gold
+from chempipe.evaluation.gold_files import find_files, read_gold
 
 SINGLE, STREAM = 1000, 5000
 

@@ -10,10 +10,10 @@ from processes import report
 
 from chempipe import bundles
 from chempipe.annotator import Annotator
+from chempipe.evaluation.scoring import span_score, to_labels
 from chempipe.network.inputs import encode
 from chempipe.text.spans import to_mentions
 from chempipe.text.tokens import tokenise
-from chempipe.training.scoring import span_score, to_labels
 
 
 def annotator(device: str, *, plain: bool = False) -> Annotator:

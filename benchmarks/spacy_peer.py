@@ -8,7 +8,7 @@ from pathlib import Path
 
 from processes import CORES
 
-from chempipe.training.gold import find_files, read_gold
+from chempipe.evaluation.gold_files import find_files, read_gold
 
 _BATCH_SIZES = 4, 8, 16, 32, 64, 256
 

@@ -9,8 +9,8 @@ import msgspec
 import pyarrow as pa
 from processes import CORES, Finished, chempipe
 
+from chempipe.evaluation.gold_files import find_files
 from chempipe.formats.read import open_bytes, read
-from chempipe.training.gold import find_files
 
 FILE_SIZE = 30_000  # as in one of NLM's baseline files
 

@@ -8,7 +8,7 @@ import pytest
 
 from chempipe import annotator as module
 from chempipe import bundles
-from chempipe.training.scoring import to_labels
+from chempipe.evaluation.scoring import to_labels
 from tiny_models import passages
 
 TEXTS = [

@@ -68,12 +68,12 @@ def run(row: Row, data: Path, out: Path, settings: tuple[str, ...]) -> dict[str,
     """Train the row's model in `out`, unless it is there, and score it on the test set."""
     import msgspec
 
+    from chempipe.evaluation.scoring import span_labels, span_score
     from chempipe.network.model import Model
     from chempipe.network.predictor import Predictor
     from chempipe.text.consistency import count_inconsistent, tag_repeats
     from chempipe.training.examples import load_corpus
     from chempipe.training.recipe import find_recipe, load_recipe
-    from chempipe.training.scoring import span_labels, span_score
     from chempipe.training.train import Trainer
 
     path, trainer = find_recipe(row.recipe), Trainer(data=data, work=out)

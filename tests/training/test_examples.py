@@ -4,9 +4,9 @@ import struct
 import pytest
 
 from chempipe.errors import InputError
+from chempipe.evaluation.gold_files import read_gold
 from chempipe.features.tagger import LABELS
 from chempipe.training.examples import allowed_tags, load_corpus
-from chempipe.training.gold import read_gold
 from chempipe.training.recipe import Corpus
 from chempipe.training.vectors import read_vectors
 from invented_corpus import pubtator

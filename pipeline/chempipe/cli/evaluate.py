@@ -50,7 +50,7 @@ def command(
     if predictions and calibration:
         raise click.UsageError("--calibration needs a model's scores: leave out --predictions.")
 
-    from chempipe.training.evaluation import evaluate_model, evaluate_predictions, read_retired
+    from chempipe.evaluation.evaluate import evaluate_model, evaluate_predictions, read_retired
 
     retired = read_retired(retired_ids) if retired_ids else {}
     if predictions:

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from chempipe.errors import InputError
+from chempipe.evaluation.gold import Gold, Label
 from chempipe.features.tagger import LABELS, Tagged, Tagger
 from chempipe.formats.read import open_text
 from chempipe.schema import PASSAGE
 from chempipe.text.tokens import given_tokens
-from chempipe.training.gold import Gold, Label
 
 Sentence = list[dict[str, str]]
 

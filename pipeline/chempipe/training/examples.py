@@ -4,17 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.errors import InputError
+from chempipe.evaluation.gold import Gold, gold_spans
+from chempipe.evaluation.gold_files import find_files, read_gold
 from chempipe.features.tagger import Tagged, Tagger
 from chempipe.network.crf import Lattice
 from chempipe.network.inputs import Inputs
-from chempipe.text.spans import Spans
-from chempipe.text.tokens import Tokens
 from chempipe.training.conll import conll_gold, is_conll, read_conll
-from chempipe.training.gold import Gold, find_files, read_gold
 from chempipe.training.recipe import Corpus
 from chempipe.training.replacement import with_replaced_mentions
 
@@ -73,26 +71,6 @@ def load_corpus(
             "`without`."
         )
     return trained, part(sorted(order[:held])) if held else None
-
-
-def gold_spans(gold: Gold, tokens: Tokens, types: tuple[str, ...]) -> Spans:
-    """The tokens that each label touches. Of overlapping labels, the earlier and longer stays."""
-    passage = np.repeat(np.arange(len(tokens.text)), np.diff(tokens.passages))
-    origins = pc.struct_field(gold.passages.flatten(), "offset").to_numpy()[passage]
-    starts, ends = tokens.start + origins, tokens.end + origins
-    rows: list[tuple[int, int, int]] = []
-    for document, labels in enumerate(gold.labels):
-        first, stop = tokens.documents[document : document + 2]
-        for label in sorted(labels, key=lambda label: (label.start, -label.end)):
-            touched = np.flatnonzero(
-                (ends[first:stop] > label.start) & (starts[first:stop] < label.end)
-            )
-            if label.type in types and len(touched):
-                begin, last = first + touched[0], first + touched[-1]
-                if passage[begin] == passage[last] and (not rows or begin >= rows[-1][1]):
-                    rows.append((begin, last + 1, types.index(label.type)))
-    firsts, stops, kinds = np.array(rows, np.int32).reshape(-1, 3).T.copy()
-    return Spans(types=types, first=firsts, stop=stops, type=kinds, score=np.ones(len(rows), "f"))
 
 
 def allowed_tags(material: Material, types: tuple[str, ...]) -> Array:

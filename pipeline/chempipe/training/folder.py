@@ -6,10 +6,10 @@ import msgspec
 
 from chempipe import bundles
 from chempipe.errors import UsageError
+from chempipe.evaluation.gold_files import annotation_files, find_files
 from chempipe.network.model import FILES
 from chempipe.training.checkpoint import Epoch
 from chempipe.training.curves import draw_curves
-from chempipe.training.gold import annotation_files, find_files
 from chempipe.training.recipe import Recipe
 
 _CLAIM_START = b'{\n  "recipe": {\n    "seed"'  # tells our recipe.json from another's

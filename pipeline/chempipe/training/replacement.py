@@ -6,8 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.dictionary.store import TYPES, Dictionary, Rank
+from chempipe.evaluation.gold import Gold, Label
 from chempipe.schema import PASSAGE
-from chempipe.training.gold import Gold, Label
 
 _SHARE = 0.4  # of a document's distinct mentions
 _SHORTEST = 6  # shorter mentions are mostly abbreviations, which only their context explains

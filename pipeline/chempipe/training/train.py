@@ -14,6 +14,7 @@ import torch
 from chempipe import bundles
 from chempipe.buffers import Array
 from chempipe.errors import InputError
+from chempipe.evaluation.gold_files import find_files
 from chempipe.features.tagger import Tagger
 from chempipe.network.crf import Lattice
 from chempipe.network.inputs import encode
@@ -24,7 +25,6 @@ from chempipe.progress import say
 from chempipe.training.checkpoint import Epoch
 from chempipe.training.examples import Examples, Material, allowed_tags, load_corpus
 from chempipe.training.folder import Folder
-from chempipe.training.gold import find_files
 from chempipe.training.loop import fit
 from chempipe.training.recipe import Recipe, find_recipe, load_recipe
 from chempipe.training.start import annotating_head, build_vocabulary, continued, model_config

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
+from chempipe.evaluation.gold import Label
+from chempipe.evaluation.scoring import outcomes, span_labels, span_score
 from chempipe.network.inputs import encode
 from chempipe.network.model import Model
 from chempipe.network.predictor import Predictor, log_odds
 from chempipe.training.examples import Material
-from chempipe.training.gold import Label
-from chempipe.training.scoring import outcomes, span_labels, span_score
 
 _LEAST_OUTCOMES = 20  # of each kind, right and wrong, to calibrate on
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from chempipe.training.evaluation import Evaluation
-from chempipe.training.gold import Label
-from chempipe.training.scoring import Score
+from chempipe.evaluation.evaluate import Evaluation
+from chempipe.evaluation.gold import Label
+from chempipe.evaluation.scoring import Score
 from chempipe.view.documents import colours, pieces
 from chempipe.view.page import render
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from chempipe.errors import ChempipeError
+from chempipe.evaluation.gold_files import read_gold
 from chempipe.features.syntax import SyntaxTagger
 from chempipe.features.syntax_bundle import save_bundle
-from chempipe.training.gold import read_gold
 from chempipe.training.syntax.corpora import read_genia_output
 from chempipe.training.syntax.fit import fit
 from chempipe.training.syntax.raw_text import agreement, share_on_borders

@@ -3,9 +3,9 @@
 import numpy as np
 
 from chempipe.buffers import offsets_of
+from chempipe.evaluation.gold import Gold
 from chempipe.features.syntax import SyntaxTagger
 from chempipe.text.tokens import tokenise
-from chempipe.training.gold import Gold
 from chempipe.training.syntax.corpora import Sentence
 from chempipe.training.syntax.examples import to_examples
 from chempipe.training.syntax.scoring import accuracy, chunk_f1

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chempipe.errors import InputError
-from chempipe.text.spans import to_mentions
-from chempipe.training.examples import gold_spans
-from chempipe.training.gold import Gold, Label, read_gold, rows
-from chempipe.training.scoring import (
+from chempipe.evaluation.gold import Gold, Label, gold_spans
+from chempipe.evaluation.gold_files import read_gold, rows
+from chempipe.evaluation.scoring import (
     Score,
     concept_ids,
     concept_score,
@@ -20,6 +19,7 @@ from chempipe.training.scoring import (
     span_score,
     to_labels,
 )
+from chempipe.text.spans import to_mentions
 
 if TYPE_CHECKING:
     from chempipe.annotator import Annotator

@@ -1,16 +1,15 @@
-"""Labelled documents, from any input format, CHEMDNER's native files or CoNLL."""
+"""Finding and reading labelled documents: any input format, or CHEMDNER's native files."""
 
 import glob
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 
 from chempipe.errors import InputError
-from chempipe.features.tagger import Tagged, Tagger
+from chempipe.evaluation.gold import Gold, Label
 from chempipe.formats.read import open_text, read
 from chempipe.schema import PASSAGE
 
@@ -18,32 +17,6 @@ from chempipe.schema import PASSAGE
 _NOT_DATA = re.compile(r"readme(\..*)?|manifest\.json|.*\.(md5|documents\.txt)", re.IGNORECASE)
 _LABELLED_FORMATS = ("pubtator", "bioc-xml", "bioc-json")
 _PUNCTUATION = re.compile(r"\W")
-
-
-class Label(NamedTuple):
-    start: int
-    end: int
-    type: str
-    concept: str = ""  # as the file spells it
-    score: float = 1.0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Gold:
-    ids: list[str]
-    passages: pa.ListArray
-    labels: list[list[Label]]  # one list a document
-    tagged: Tagged | None = None  # the corpus's own tokens and features, if it has them
-
-    def tag(self, tagger: Tagger) -> Tagged:
-        return self.tagged or tagger.tag(self.passages)
-
-    def renamed(self, types: Mapping[str, str]) -> "Gold":
-        labels = [[m._replace(type=types.get(m.type, m.type)) for m in ms] for ms in self.labels]
-        return replace(self, labels=labels)
-
-    def types(self) -> tuple[str, ...]:
-        return tuple(sorted({label.type for labels in self.labels for label in labels}))
 
 
 def find_files(data: Path, patterns: Sequence[str]) -> list[Path]:

@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from chempipe.cli import main
+from chempipe.evaluation.scoring import reliability
 from chempipe.network.predictor import calibrated
-from chempipe.training.scoring import reliability
 
 TEXT = "1|t|Haloperidol and aspirin caused catalepsy.\n1|a|Haloperidol was stopped.\n"
 GOLD = [

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from chempipe.buffers import Array
+from chempipe.evaluation.gold import Label
 from chempipe.features.tagger import Tagged
 from chempipe.text.spans import Spans, to_mentions
-from chempipe.training.gold import Label
 
 Documents = Sequence[Sequence[Label]]
 

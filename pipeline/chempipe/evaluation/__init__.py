@@ -1,0 +1,1 @@
+"""Gold annotations, and scoring against them."""
