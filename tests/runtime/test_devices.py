@@ -10,9 +10,9 @@ from chempipe.runtime import devices
 from chempipe.runtime.pool import Pool
 
 
-def machine(monkeypatch, listed, found):
+def machine(monkeypatch, listed, found, gigabytes=(80,) * 8):
     monkeypatch.setattr(devices, "_torch_has_cuda", lambda: True)
-    monkeypatch.setattr(devices, "_driver_count", lambda: found)
+    monkeypatch.setattr(devices, "_gpu_memory", lambda: [n * 2**30 for n in gigabytes[:found]])
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     if listed is not None:
         monkeypatch.setenv("CUDA_VISIBLE_DEVICES", listed)
@@ -44,6 +44,7 @@ def test_asking_for_too_many_is_an_error(monkeypatch, listed, found):
 def test_the_default_is_every_gpu_that_torch_can_use(monkeypatch):
     machine(monkeypatch, "3,1", 2)
     assert (devices.choose_gpus(None), devices.choose_gpus(0)) == (["3", "1"], [])
+    assert Pool.choose(workers=1, gpus=None, scheduler=None).gpus == ["3"]
     with pytest.raises(UsageError, match="at least 2"):
         Pool.choose(workers=1, gpus=2, scheduler=None)
     monkeypatch.setattr(devices, "_torch_has_cuda", lambda: False)
@@ -58,3 +59,14 @@ def test_affinity_limits_the_workers():
         assert devices.default_workers() == 1
     finally:
         os.sched_setaffinity(0, allowed)
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "gpus", "workers"),
+    [([80], 1, 16), ([8], 1, 3), ([8], 0, 16), ([80, 8], 2, 6), ([80, 8], 1, 16), ([2, 2], 2, 2)],
+)
+def test_the_smallest_gpus_memory_limits_the_workers(monkeypatch, gigabytes, gpus, workers):
+    machine(monkeypatch, None, len(gigabytes), gigabytes)
+    monkeypatch.setattr(devices, "allowed_cores", lambda: 16)
+    monkeypatch.setattr("distributed.system.memory_limit", lambda: 128 * 2**30)
+    assert devices.default_workers(gpus) == workers

@@ -2,13 +2,16 @@
 
 import os
 import signal
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from chempipe.runtime.attempts import Failure
 from chempipe.runtime.cluster import own_cluster
+from chempipe.runtime.gpu_faults import leaving_a_lost_gpu
 from chempipe.runtime.pool import Pool
 from workbench import jsonl, titles
 
@@ -42,6 +45,38 @@ def test_only_jobs_that_keep_failing_are_given_up(tmp_path):
     assert "died" in done.pop("poison").reason
     assert done.pop("broken") == Failure(reason="ValueError: no good")
     assert len(done) == 6 and all(job == outcome for job, outcome in done.items())
+
+
+def test_a_worker_that_loses_its_gpu_is_replaced(tmp_path):
+    def task(job):
+        def synchronize():
+            if (tmp_path / str(os.getpid())).exists():
+                raise RuntimeError("CUDA error: an illegal memory access was encountered")
+
+        cuda = SimpleNamespace(is_initialized=lambda: True, synchronize=synchronize)
+        sys.modules["torch"] = SimpleNamespace(cuda=cuda)
+        with leaving_a_lost_gpu():
+            if job == "fault" and not any(tmp_path.iterdir()):
+                (tmp_path / str(os.getpid())).touch()
+            synchronize()
+            return os.getpid()
+
+    with Pool(workers=1).processes(task, ["before", "fault", "after"], False) as outcomes:
+        pids = dict(outcomes)
+    assert all(isinstance(pid, int) for pid in pids.values()) and len(pids) == 3
+    assert str(pids[1]) != next(tmp_path.iterdir()).name
+
+
+def test_losing_the_gpu_with_no_worker_to_replace_stops_the_run(bench, monkeypatch):
+    def fault(*args):
+        raise RuntimeError("CUDA error: unspecified launch failure\nCompile with ...")
+
+    monkeypatch.setattr(bench.annotator, "annotate", fault)
+    monkeypatch.setattr("torch.cuda.is_initialized", lambda: True)
+    monkeypatch.setattr("torch.cuda.synchronize", fault)
+    paths = jsonl("a.jsonl", {1: "a"}), jsonl("b.jsonl", {2: "b"})
+    message = bench.run("annotate", *paths, status=1).stderr
+    assert message.count("launch failure") == 1 and "nvidia-smi" in message
 
 
 def test_a_failing_shard_is_named_and_the_rest_is_exported(bench, monkeypatch):

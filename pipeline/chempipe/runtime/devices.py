@@ -6,19 +6,24 @@ import runpy
 import subprocess
 import sys
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from chempipe.errors import UsageError
 from chempipe.progress import count
 
 WORKER_BYTES = 2 * 2**30
+WORKER_GPU_BYTES = 2_500_000_000  # one takes about 2 GB, and the rest is room for long documents
 
-# The driver's own count respects containers, Slurm and MIG. Another process asks for it.
-_COUNT = """
-import ctypes
-driver, count = ctypes.CDLL("libcuda.so.1"), ctypes.c_int()
-driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count))
-print(count.value)
+# The driver's own list respects containers, Slurm and MIG. Another process asks for it.
+_LIST_MEMORY = """
+from ctypes import CDLL, byref, c_int, c_size_t
+driver, count, device = CDLL("libcuda.so.1"), c_int(), c_int()
+driver.cuInit(0) or driver.cuDeviceGetCount(byref(count))
+for index in range(count.value):
+    size = c_size_t()
+    driver.cuDeviceGet(byref(device), index) or driver.cuDeviceTotalMem_v2(byref(size), device)
+    print(size.value)
 """
 
 
@@ -29,11 +34,16 @@ def allowed_cores() -> int:
     return int(cpu_count())
 
 
-def default_workers() -> int:
-    """One a core, as far as the memory of the machine or cgroup goes."""
+def default_workers(gpus: int = 0) -> int:
+    """One a core, as far as the memory of the machine or cgroup goes, and that of the GPUs.
+
+    The first `gpus` get even shares of at least one, so the smallest sets the limit.
+    """
     from distributed.system import memory_limit
 
-    return max(1, min(allowed_cores(), memory_limit() // WORKER_BYTES))
+    limits = [allowed_cores(), memory_limit() // WORKER_BYTES]
+    limits += [gpus * (size // WORKER_GPU_BYTES) for size in _gpu_memory()[:gpus]] if gpus else []
+    return max(1, gpus, min(limits))
 
 
 def choose_gpus(asked: int | None) -> list[str]:
@@ -62,16 +72,18 @@ def share_out(gpus: Sequence[str], workers: int) -> list[str]:
 def _visible_gpus() -> list[str]:
     listed = os.environ.get("CUDA_VISIBLE_DEVICES")
     if listed is None:
-        return [str(index) for index in range(_driver_count())]
+        return [str(index) for index in range(len(_gpu_memory()))]
     entries = list(dict.fromkeys(filter(None, map(str.strip, listed.split(",")))))
-    found = _driver_count() if entries else 0
+    found = len(_gpu_memory()) if entries else 0
     # CUDA stops at the first entry that is no device, and may count only one MIG instance.
     return entries if found and all(e.startswith("MIG-") for e in entries) else entries[:found]
 
 
-def _driver_count() -> int:
-    asked = subprocess.run([sys.executable, "-I", "-S", "-c", _COUNT], capture_output=True)
-    return 0 if asked.returncode else int(asked.stdout)
+@cache
+def _gpu_memory() -> list[int]:
+    """The bytes that each visible GPU has."""
+    asked = subprocess.run([sys.executable, "-I", "-S", "-c", _LIST_MEMORY], capture_output=True)
+    return [] if asked.returncode else list(map(int, asked.stdout.split()))
 
 
 def _torch_has_cuda() -> bool:

@@ -10,7 +10,7 @@ from distributed import Client, Future, KilledWorker, as_completed
 from chempipe.errors import ChempipeError
 from chempipe.runtime.attempts import ATTEMPTS, Failure, Job, Result, attempt, worth_retrying
 
-_DIED = Failure(reason="every worker that tried it died, perhaps for lack of memory")
+_DIED = Failure(reason="every worker that tried it died, perhaps of a GPU fault or lack of memory")
 _HOPELESS = 20  # jobs in a row whose workers died
 
 
@@ -27,8 +27,8 @@ def dispatch(
         in_a_row = in_a_row + 1 if outcome is _DIED else 0
         if in_a_row == _HOPELESS:
             raise ChempipeError(
-                "The workers keep dying, perhaps for lack of memory. Finished work is kept: "
-                "run the command again with fewer workers."
+                "The workers keep dying, perhaps of a GPU fault or lack of memory. Finished work "
+                "is kept: run the command again with fewer workers."
             )
         if outcome is _DIED:
             suspects.append(index)

@@ -27,9 +27,8 @@ class Pool:
             )
         if workers and gpus and workers < gpus:
             raise UsageError(f"--gpus {gpus} needs at least {gpus} --workers: one for each GPU.")
-        return cls(
-            workers=workers, gpus=[] if scheduler else choose_gpus(gpus), scheduler=scheduler
-        )
+        chosen = [] if scheduler else choose_gpus(gpus)[:workers]
+        return cls(workers=workers, gpus=chosen, scheduler=scheduler)
 
     @contextmanager
     def processes(
@@ -42,7 +41,7 @@ class Pool:
         from chempipe.runtime.cluster import existing_cluster, own_cluster
         from chempipe.runtime.dispatch import dispatch
 
-        size = min(self.workers or max(default_workers(), len(self.gpus)), len(jobs))
+        size = min(self.workers or default_workers(len(self.gpus)), len(jobs))
         devices = share_out(self.gpus, size)
         with existing_cluster(self.scheduler) if self.scheduler else own_cluster(devices) as client:
             yield _checked(dispatch(client, function, jobs))

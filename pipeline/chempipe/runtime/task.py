@@ -16,6 +16,7 @@ from chempipe.formats.write.by_passage import MAP_HEADER
 from chempipe.formats.write.options import Options
 from chempipe.formats.write.writer import EARLIER_USES, columns_for, write
 from chempipe.runtime import resident
+from chempipe.runtime.gpu_faults import leaving_a_lost_gpu
 from chempipe.schema import DOCUMENT, TAGS
 
 
@@ -113,9 +114,10 @@ def _annotate(
         rows[parts[-1]["row"].to_numpy()] = False
     numbers = np.flatnonzero(rows).astype(np.int32)
     if len(numbers):
-        annotator = resident.annotator(job.method, work.gpu)
         passages = passages if rows.all() else passages.take(numbers)
-        mentions = annotator.annotate(passages, _stored_tags(job, rows))
+        tags = _stored_tags(job, rows)
+        with leaving_a_lost_gpu():
+            mentions = resident.annotator(job.method, work.gpu).annotate(passages, tags)
         runs = np.full(len(numbers), work.run, np.int32)
         parts.append(pa.table([numbers, runs, mentions], schema=ANNOTATED))
     parts = [part for part in parts if len(part)]
