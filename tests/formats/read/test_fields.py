@@ -62,3 +62,13 @@ def test_half_surrogates_and_nuls_keep_their_places(load):
     line = r'{"id": "\udc00", "title": "a\ud800b\u0000c\ud835\udec2\\ud800"}'
     for content in line, line + "\n":
         assert load(content).texts == [("\ufffd", "a\ufffdb\0c\U0001d6c2\\ud800", "")]
+
+
+def test_a_scripts_tsv_may_have_its_first_quote_anywhere(load):
+    rows = "".join(f"{n}\t{'word ' * 1000}\n" for n in range(250))
+    assert load(f'id\ttitle\n{rows}x\t"Statin" myopathy\n').texts[-1][1] == '"Statin" myopathy'
+
+
+def test_a_field_is_not_hidden_by_another_spelling_of_its_name(load):
+    line = '{"id": "7", "_id": {"$oid": "a"}, "title": "T", "abstract": "A", "AbstractText": null}'
+    assert load(line).texts == [("7", "T", "A")]

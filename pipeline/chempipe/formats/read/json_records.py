@@ -70,4 +70,8 @@ def _document(value: Any) -> Document:
         raise RecordError("it is not a JSON object")
     if "passages" in value:
         return bioc_document.document(value)
-    return fields.document({fields.canonical(key): item for key, item in value.items()})
+    named = {fields.canonical(key): item for key, item in value.items()}
+    if len(named) < len(value):  # as with "id" and "_id": a value wins, and then the plain name
+        keys = sorted(value, key=lambda key: (bool(value[key]), key.lower() in named))
+        named = {fields.canonical(key): value[key] for key in keys}
+    return fields.document(named)

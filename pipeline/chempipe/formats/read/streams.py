@@ -11,6 +11,8 @@ from xopen import xopen
 
 from chempipe.errors import InputError
 
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+
 # NLM's files expand 6 to 16 times. Small files may do as they like.
 _SUSPECT_EXPANSION = 40
 _MAX_EXPANSION = 200
@@ -58,7 +60,7 @@ class _Expanded(io.RawIOBase):
 
 
 def uncompressed_name(path: Path) -> Path:
-    return Path(path.stem if path.suffix.lower() in (".gz", ".bz2", ".xz", ".zst") else path.name)
+    return Path(path.stem if path.suffix.lower() in COMPRESSED else path.name)
 
 
 def file_id(path: Path) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +15,6 @@ from chempipe.formats.read.streams import open_text
 _DELIMITERS = "\t,;|"
 _HEADER_LINES = 20  # a sheet may have a caption above its header
 _NUMBER_MANGLED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
-_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+(?:"(?=[\t\n]|\Z)|\Z)')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +22,6 @@ class Layout:
     header_line: int  # from 1
     delimiter: str
     names: list[str]  # canonical
-    quoted: bool
 
 
 def find_layout(head: str) -> Layout | None:
@@ -35,19 +34,18 @@ def find_layout(head: str) -> Layout | None:
             names = [fields.canonical(cell) for cell in cells]
             prose = f"{delimiter} " in line and any(len(cell.split()) > 3 for cell in cells)
             if set(names) & set(fields.IDS) and set(names) & set(fields.TEXTS) and not prose:
-                quoted = delimiter != "\t" or _quotes_are_syntax(head)
-                return Layout(header_line=number, delimiter=delimiter, names=names, quoted=quoted)
+                return Layout(header_line=number, delimiter=delimiter, names=names)
     return None
 
 
-def _quotes_are_syntax(tsv: str) -> bool:
-    """Spreadsheets quote TSV cells and scripts do not. There, a title may start with a quote."""
-    end = 0
-    for opening in re.finditer(r'(?<![^\t\n])"', tsv):
-        if opening.start() >= end:
-            if not (cell := _QUOTED_CELL.match(tsv, opening.start())):
-                return False
-            end = cell.end()
+def _quotes_are_syntax(path: Path, layout: Layout) -> bool:
+    """Spreadsheets quote TSV cells and scripts do not. There, any title may start with a quote."""
+    with open_text(path) as file:
+        lines = islice(file, layout.header_line, None)
+        try:
+            deque(csv.reader(lines, delimiter="\t", skipinitialspace=True, strict=True), 0)
+        except csv.Error as error:
+            return "end of data" in str(error)  # a file cut short, which must be refused
     return True
 
 
@@ -56,11 +54,12 @@ def records(path: Path, layout: Layout) -> Iterator[Record]:
         if layout.names.count(name) > 1:
             raise FormatError(f'line {layout.header_line}: two "{name}" columns. Rename one.')
     csv.field_size_limit(2**31 - 1)  # a document's size is checked later, and alone
+    quoted = layout.delimiter != "\t" or _quotes_are_syntax(path, layout)
     with open_text(path) as file:
         rows = csv.reader(
             islice(file, layout.header_line, None),
             delimiter=layout.delimiter,
-            quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
             skipinitialspace=True,
             strict=True,
         )
