@@ -41,7 +41,8 @@ def describe(error: BaseException) -> str:
     """An error as a message. The system's own get their file's name and a remedy."""
     if not isinstance(error, OSError) or not error.errno:
         return str(error) or type(error).__name__
-    place = f"{error.filename}: " if error.filename else ""
+    name = error.filename2 or error.filename  # of a rename, the one that the user can see
+    place = f"{name}: " if name else ""
     full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     remedy = "Make room" if full else "Put that right"
     return f"{place}{os.strerror(error.errno)}. {remedy}, and run the same command again."

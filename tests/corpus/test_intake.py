@@ -1,5 +1,6 @@
 """Which files are taken in, and what happens when they change, move or are damaged."""
 
+import gzip
 import hashlib
 import os
 import shutil
@@ -101,3 +102,54 @@ def test_a_folder_of_the_users_is_never_taken_for_a_corpus(bench):
     before = snapshot("mine")
     bench.run("ingest", jsonl("in.jsonl", {1: "One"}), "--corpus", "mine", status=2)
     assert snapshot("mine") == before
+
+
+@pytest.mark.parametrize("out", [".", "annotations"])
+def test_a_shells_star_does_not_feed_a_corpus_its_own_output(bench, out):
+    jsonl("a.jsonl", {1: "One"})
+    for _ in range(2):
+        assert bench.json("annotate", *Path().iterdir(), "--out", out)["documents"] == 1
+    assert bench.json("ingest", Path(out, "a-000.pubtator"), "--corpus", "other")["documents"] == 1
+
+
+def test_two_files_with_one_nlm_name_must_agree(bench):
+    packed = medline(1, citation(1, "One"))
+    write("copy/pubmed26n0001.xml", gzip.decompress(packed.read_bytes()))
+    assert bench.json("ingest", "dumps", "copy")["documents"] == 1
+    other = medline("other/pubmed26n0001.xml.gz", citation(2, "Two"))
+    message = bench.run("ingest", "dumps", "other", status=1).stderr
+    assert str(packed) in message and str(other) in message
+
+
+def test_removing_a_folder_removes_what_its_links_brought_in(bench):
+    jsonl("staged/own.jsonl", {1: "Own"})
+    Path("staged/link.jsonl").symlink_to(jsonl("real.jsonl", {2: "Linked"}).resolve())
+    assert bench.json("ingest", "staged")["documents"] == 2
+    assert bench.json("remove", "staged")["documents"] == 0
+
+
+def test_a_link_that_loops_is_named(bench):
+    bench.run("annotate", jsonl("a.jsonl", {1: "One"}))
+    Path("loop").symlink_to("loop")
+    for command in ("export --out", "ingest a.jsonl --corpus", "remove", "ingest"):
+        result = bench.run(*command.split(), "loop", status=None)
+        assert result.exit_code and "loop" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("call", "place"),
+    [
+        ("filelock.FileLock.acquire", "/corpus: "),
+        ("chempipe.corpus.walk.exported_names", "Error: in: "),
+        ("chempipe.corpus.ledger.staged_path", "/corpus/keys/a."),
+    ],
+)
+def test_a_denial_names_a_place_that_the_user_can_see(bench, monkeypatch, call, place):
+    def deny(*args, **options):
+        if "staged" in call:
+            return Path("absent")
+        raise PermissionError(13, "", "somewhere/inside")
+
+    jsonl("in/a.jsonl", {1: "One"})
+    monkeypatch.setattr(call, deny)
+    assert place in bench.run("ingest", "in", status=1).stderr

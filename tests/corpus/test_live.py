@@ -121,5 +121,20 @@ def test_new_annotating_code_redoes_everything(bench, monkeypatch):
     run = bench.json("annotate", jsonl("in.jsonl", {1: "aspirin", 2: "b"}))["run"]
     assert bench.json("annotate")["annotated"] == 0
     monkeypatch.setattr("chempipe.bundles.ANNOTATOR_VERSION", 0)
-    summary = bench.json("annotate", "--changed-since", run, "--out", "delta")
+    result = bench.run("annotate", "--changed-since", run, "--out", "delta", "--json")
+    summary = json.loads(result.stdout)
     assert summary["annotated"] == summary["documents"] == 2
+    assert "mentions are replaced" in result.stderr
+
+
+def test_a_delta_sends_again_the_live_documents_that_share_a_deleted_id(bench):
+    medline(1, citation(1, "NLM"), citation(2, "Deleted"), citation(4, "Untouched"))
+    paths = (
+        jsonl("a.jsonl", {1: "Removed", 3: "Removed"}),
+        jsonl("b.jsonl", {2: "b", 3: "b", 4: "b"}),
+    )
+    run = bench.json("annotate", "dumps", *paths)["run"]
+    bench.run("remove", "a.jsonl")
+    bench.run("annotate", medline(2, deleted=[(2, 1)]), "--changed-since", run, "--out", "delta")
+    assert Path("delta/deleted.txt").read_text() == "1\n2\n3\n"
+    assert titles("delta") == [("1", "NLM"), ("2", "b"), ("3", "b")]

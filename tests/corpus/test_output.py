@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from chempipe.corpus.ledger import changing
 from workbench import citation, jsonl, medline, snapshot, titles, write
 
 
@@ -51,7 +52,8 @@ def test_a_folder_has_one_corpus_and_is_a_delta_or_not(bench):
     assert "another corpus" in bench.run("annotate", "a.jsonl", "--corpus", "b", status=2).stderr
     assert "of its own" in bench.run("export", "--changed-since", 1, status=2).stderr
     assert "last run" in bench.run("export", "--changed-since", 9, "--out", "d", status=2).stderr
-    bench.run("export", "--out", "corpus", status=2)
+    for folder in ("corpus", "corpus/documents", ""):
+        bench.run("export", "--out", folder, status=2)
     assert snapshot("annotations") == before and "notes.pubtator" in before
 
 
@@ -60,3 +62,11 @@ def test_export_needs_annotation(bench):
     bench.run("ingest", jsonl("b.jsonl", {2: "b"}))
     assert "chempipe annotate" in bench.run("export", status=1).stderr
     assert titles() == [("1", "a")]
+
+
+def test_half_a_run_is_never_exported(bench):
+    bench.run("annotate", jsonl("a.jsonl", {1: "a"}))
+    with changing(Path("corpus")):
+        assert "in use" in bench.run("export", status=1).stderr
+    write("corpus/.chempipe-lock", "")  # as a killed run leaves it
+    bench.run("export")

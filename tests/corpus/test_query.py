@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from chempipe.corpus.query import find_documents, live_documents, mention_rows
+from chempipe.corpus.query import find_documents
 from workbench import citation, jsonl, medline
 
 MANUAL = (Path(__file__).parents[2] / "docs/corpus.md").read_text()
@@ -18,13 +18,6 @@ def corpus(bench):
     bench.run("annotate", medline(1, *(citation(pmid, "aspirin") for pmid in (1, 2, 3))))
     bench.run("annotate", medline(2, citation(1, "asthma"), deleted=[(2, 1)]))
     bench.run("ingest", jsonl("later.jsonl", {3: "Not annotated"}))
-
-
-def test_live_documents_and_their_mentions():
-    documents = live_documents(Path("corpus"))
-    assert sorted(documents["id"].to_pylist()) == ["1", "3", "3"]
-    assert sorted((m["id"], m["text"]) for m in mention_rows(documents).to_pylist()) == EXPECTED
-    assert live_documents(Path("corpus"), ["year"]).shape == (3, 1)
 
 
 def test_finding_by_id():

@@ -29,12 +29,14 @@ def command(corpus: Path, destination: "Destination", workers: int | None, as_js
       chempipe export --format bioc-xml --out bioc
       chempipe export --changed-since 12 --out delta
     """
+    from chempipe.corpus.files import check_idle
     from chempipe.corpus.ledger import Ledger
     from chempipe.corpus.live import resolve
     from chempipe.runtime.attempts import Failures
     from chempipe.runtime.export import export
     from chempipe.runtime.pool import Pool
 
+    check_idle(corpus)  # or the manifest would claim all of a run, and later deltas skip the rest
     started, failures, ledger = time.monotonic(), Failures(), Ledger(corpus)
     totals = export(ledger, resolve(ledger), destination, Pool(workers=workers), failures)
     seconds = time.monotonic() - started

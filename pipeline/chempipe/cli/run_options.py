@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from chempipe.runtime.ingest import Ingested
 
 
-class _Input(click.Path):
+class _Path(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if value == "":  # an unset shell variable, which would mean the whole current folder
             self.fail("the path is empty.", param, ctx)
         return super().convert(value, param, ctx)
 
 
-INPUT = _Input(readable=False, path_type=Path)
+INPUT = _Path(readable=False, path_type=Path)
 
 mix_years = click.option(
     "--mix-years", is_flag=True, help="Accept NLM files of more than one baseline year."
@@ -35,7 +35,7 @@ mix_years = click.option(
 _EXPORT = [
     click.option(
         "--out",
-        type=click.Path(file_okay=False, allow_dash=True),
+        type=_Path(file_okay=False, allow_dash=True),
         default="annotations",
         show_default=True,
         help="The output folder, or - for standard output.",

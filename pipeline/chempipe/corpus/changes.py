@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.corpus.ledger import Ledger
-from chempipe.corpus.live import Fates, by_shard, key_column, resolve
+from chempipe.corpus.live import Fates, by_shard, key_column, live_rows_with, resolve
 from chempipe.corpus.parquet import find_fault
 from chempipe.corpus.records import Input, Mask
 from chempipe.errors import ChempipeError, UsageError
@@ -33,9 +33,15 @@ class Changes:
         before = resolve(ledger, since)
         self._root = ledger.root
         self._arrived, self._left = _only_in(now, before), _only_in(before, now)
+        gone = {scope: self._gone(scope) for scope in self._left}
+        self.deleted = sorted(set().union(*gone.values()), key=lambda id_: (len(id_), id_))
+        self._namesakes = self._find_namesakes(now, gone)
 
     def rows(self, hashes: str) -> dict[str, Mask]:
-        """For the shards that have any, the live rows whose hash in this column is new."""
+        """For the shards that have any, the live rows whose hash in this column is new.
+
+        With them come the rows that share a deleted id, which would otherwise be deleted too.
+        """
         changed: dict[str, Mask] = {}
         for scope, arrived in self._arrived.items():
             known = np.sort(self._values(self._left.get(scope, []), hashes, pa.uint64()))
@@ -44,15 +50,25 @@ class Changes:
                     values = key_column(self._root, input_, hashes).to_numpy()
                     mask = mask & (known.take(known.searchsorted(values), mode="clip") != values)
                 changed |= {shard.key: part for shard, part in by_shard(input_, mask)}
-        return changed
+        return changed | {key: rows | changed.get(key, False) for key, rows in self._namesakes}
 
-    def deleted(self) -> list[str]:
-        ids: list[str] = []
-        for scope, left in self._left.items():
-            gone = self._values(left, "id", pa.string())
-            arrived = self._values(self._arrived.get(scope, []), "id", pa.string())
-            ids += gone.filter(pc.invert(pc.is_in(gone, arrived))).to_pylist()
-        return sorted(set(ids), key=lambda id_: (len(id_), id_))
+    def _gone(self, scope: str | None) -> set[str]:
+        left = self._values(self._left[scope], "id", pa.string())
+        arrived = self._values(self._arrived.get(scope, []), "id", pa.string())
+        return set(left.filter(pc.invert(pc.is_in(left, arrived))).to_pylist())
+
+    def _find_namesakes(
+        self, now: Fates, gone: dict[str | None, set[str]]
+    ) -> list[tuple[str, Mask]]:
+        """A PMID that PubMed's files lost is in none of them, so a day's update reads no more."""
+        every = pa.array(self.deleted, pa.string())
+        others = pa.array(set(self.deleted) - gone.get(None, set()), pa.string())
+        return [
+            (shard.key, rows)
+            for input_ in now.inputs
+            if len(ids := others if input_.keyed else every)
+            for shard, rows in live_rows_with(self._root, now, input_, ids)
+        ]
 
     def _values(self, records: _Records, name: str, kind: pa.DataType) -> pa.ChunkedArray:
         columns = (key_column(self._root, input_, name).filter(mask) for input_, mask in records)

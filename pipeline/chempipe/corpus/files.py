@@ -4,6 +4,7 @@ Workers write only into a run's staging folder. The process that holds the lock 
 into place, so a worker that outlives its run can change nothing that counts.
 """
 
+import fcntl
 import hashlib
 import os
 import shutil
@@ -37,9 +38,10 @@ def owning(folder: Path) -> Iterator[Path]:
     try:
         lock.acquire()
     except Timeout:
-        raise ChempipeError(
-            f"{folder}: in use by another chempipe that is running. Wait for it to end."
-        ) from None
+        raise _in_use(folder) from None
+    except OSError as error:
+        error.filename = str(folder)  # the lock is no file of the user's
+        raise
     staging = folder / f"{_STAGING}{uuid.uuid4().hex}"
     try:
         for abandoned in folder.glob(f"{_STAGING}*"):
@@ -53,6 +55,26 @@ def owning(folder: Path) -> Iterator[Path]:
         if absent:
             with suppress(OSError):  # unless something was put there
                 folder.rmdir()
+
+
+def check_idle(folder: Path) -> None:
+    """Refuse a folder that a run owns. This needs no right to write there."""
+    with suppress(OSError), (folder / LOCK).open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise _in_use(folder) from None
+
+
+def _in_use(folder: Path) -> ChempipeError:
+    return ChempipeError(
+        f"{folder}: in use by another chempipe that is running. Wait for it to end."
+    )
+
+
+def real_path(path: Path) -> Path:
+    """`Path.resolve`, which before Python 3.13 raises a RuntimeError on links that loop."""
+    return Path(os.path.realpath(path))
 
 
 @contextmanager

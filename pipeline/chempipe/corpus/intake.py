@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from chempipe.corpus.files import checksum
+from chempipe.corpus.files import checksum, real_path
 from chempipe.corpus.ledger import Run
 from chempipe.corpus.nlm import nlm_name, year_of
 from chempipe.corpus.parquet import find_fault
 from chempipe.corpus.records import Input, Source
 from chempipe.corpus.shards import IngestJob
-from chempipe.errors import UsageError
+from chempipe.corpus.walk import walk
+from chempipe.errors import InputError, UsageError
+from chempipe.formats.read import open_bytes
 from chempipe.progress import describe, say
 
 _SUFFIXES = re.compile(r"(\.bioc)?(\.[a-z]\w{0,7})?(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
@@ -35,7 +37,7 @@ class Intake:
         for file in files:
             first = distinct.setdefault(nlm_name(file.name) or str(file.resolve()), file)
             if first.resolve() != file.resolve():
-                say(f"{file}: passed over, since {first} is the same NLM file.")
+                self._pass_over(file, first)
         if not mix_years:
             self._check_years(distinct.values())
         jobs = {}
@@ -58,6 +60,20 @@ class Intake:
         elif old and (old.keys != new.keys or _cuts(old) != _cuts(new)):  # another release read it
             changes |= {"tags": _dropping(old), "mentions": _dropping(old)}
         run.record(new.files, **changes)
+
+    def _pass_over(self, file: Path, first: Path) -> None:
+        """Two files have one NLM name, as one and its unpacked copy do."""
+        try:
+            same = _beginning(file) == _beginning(first)
+        except InputError:
+            same = False
+        if same:
+            say(f"{file}: passed over, since {first} is the same NLM file.")
+        else:
+            self._fail(
+                f"{file}: not read. It is named as the same NLM file as {first}, but their content "
+                "differs. Remove the wrong one, or rename it."
+            )
 
     def _source_to_read(self, file: Path, position: int) -> Source | None:
         path, status = file.resolve(), file.stat()
@@ -142,11 +158,14 @@ def remove_inputs(run: Run, paths: Sequence[Path]) -> list[Input]:
     """Take out inputs, each given by its path, a folder above it, or its name in `status`."""
     held, chosen = run.inputs(), dict[str, Input]()
     for given in paths:
-        path, nlm = given.resolve(), nlm_name(given.name)
+        path, nlm = real_path(given), nlm_name(given.name)
+        linked = {str(file.resolve()) for file in walk([given], run, lambda message: None)}
         found = [
             input_
             for input_ in held
-            if Path(input_.source.path).is_relative_to(path) or (nlm and input_.source.nlm == nlm)
+            if Path(input_.source.path).is_relative_to(path)
+            or input_.source.path in linked
+            or (nlm and input_.source.nlm == nlm)
         ] or [input_ for input_ in held if input_.source.name == str(given)]
         if not found:
             raise UsageError(
@@ -158,6 +177,11 @@ def remove_inputs(run: Run, paths: Sequence[Path]) -> list[Input]:
     inputs = {key: _retired(input_, run) for key, input_ in chosen.items()}
     run.record(inputs=inputs, mentions=dropped, tags=dropped)
     return list(chosen.values())
+
+
+def _beginning(file: Path) -> bytes:
+    with open_bytes(file) as stream:
+        return stream.read(1 << 20)
 
 
 def _identity(source: Source) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from chempipe.corpus.files import owning, sync_folder
+from chempipe.corpus.files import owning, real_path, sync_folder
 from chempipe.corpus.journal import Journal
 from chempipe.corpus.parquet import DAMAGED, Stored, staged_path
 from chempipe.corpus.records import Contents, Input, Mask, Mentions, Shard, unpack
@@ -105,7 +105,7 @@ class Run(Ledger):
 @contextmanager
 def changing(folder: Path, create: bool = False) -> Iterator[Run]:
     """Lock a corpus for a run. A new one that the run adds nothing to is taken away again."""
-    root = folder.resolve() if create else _existing(folder)
+    root = real_path(folder) if create else _existing(folder)
     ledger = root / LEDGER
     if any(not path.name.startswith(".") for path in root.glob("*")) and not ledger.exists():
         raise UsageError(f"{folder}: not a corpus, and not empty. Give another --corpus.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from chempipe.corpus.files import digest_of
 from chempipe.corpus.keys import VERSION_BITS
@@ -47,6 +48,14 @@ def by_shard(input_: Input, values: Array) -> Iterator[tuple[Shard, Array]]:
 def key_column(root: Path, input_: Input, name: str) -> pa.ChunkedArray:
     """A column of `keys.KEYS`, with an item for each record."""
     return read_table(root, input_.keys, [name])[name][: input_.rows]
+
+
+def live_rows_with(
+    root: Path, fates: Fates, input_: Input, ids: pa.StringArray
+) -> list[tuple[Shard, Mask]]:
+    """Each of an input's shards that has live rows with these ids, and which those are."""
+    found = pc.is_in(key_column(root, input_, "id"), ids).to_numpy() & fates.live(input_)
+    return [pair for pair in by_shard(input_, found) if pair[1].any()]
 
 
 def resolve(ledger: Ledger, run: int | None = None) -> Fates:

@@ -51,12 +51,15 @@ def read_holdings(folder: Path) -> Journal[Holdings] | None:
         return Journal(folder / JOURNAL, decode(path, [start + file.read()], Holdings))
 
 
-def exported_names(folder: Path) -> set[str]:
+def exported_names(folder: Path, corpus: str | None = None) -> set[str]:
+    """What the corpus with this id exported here, or what any did."""
     try:
         journal = read_holdings(folder)
-    except ChempipeError:  # which files are ours is unknown, so none is taken for an input
-        return {path.name for path in folder.iterdir() if path.is_file()}
-    return {MANIFEST, *journal.state.files} if journal else set()
+    except ChempipeError:  # which files are ours is unknown, so none is taken for an input unasked
+        return set() if corpus else {path.name for path in folder.iterdir() if path.is_file()}
+    if journal and corpus in (None, journal.state.corpus):
+        return {MANIFEST, *journal.state.files}
+    return set()
 
 
 def encode_manifest(holdings: Holdings, summary: dict[str, Any]) -> bytes:

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from chempipe.corpus.files import Staged, owning, replace_file
+from chempipe.corpus.files import Staged, owning, real_path, replace_file
 from chempipe.corpus.journal import Journal
-from chempipe.corpus.ledger import LEDGER
+from chempipe.corpus.ledger import KINDS, LEDGER
 from chempipe.corpus.manifest import (
     JOURNAL,
     MANIFEST,
@@ -100,9 +100,10 @@ class Output:
 @contextmanager
 def writing(folder: Path, corpus: str, since: int | None) -> Iterator[Output]:
     """Lock an output folder for the corpus that has this id."""
-    if (folder / LEDGER).exists():
+    real = real_path(folder)
+    if ((real.parent if real.name in KINDS else real) / LEDGER).exists():
         raise UsageError(f"{folder}: a corpus is there. Give --out a folder of its own.")
-    with owning(folder.resolve()) as staging:
+    with owning(real) as staging:
         yield Output(folder, staging, corpus, since)
 
 

@@ -1,6 +1,6 @@
 """Live documents with their mentions, as Arrow tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.corpus.ledger import Ledger
-from chempipe.corpus.live import by_shard, key_column, resolve
+from chempipe.corpus.live import live_rows_with, resolve
 from chempipe.corpus.mentions import ANNOTATED, read_mentions
 from chempipe.corpus.parquet import read_table
 from chempipe.corpus.records import Mask, Shard
@@ -43,13 +43,6 @@ def with_mentions(documents: pa.Table, annotated: pa.Table, rows: Mask) -> pa.Ta
     return documents.filter(rows).append_column("mentions", annotated["mentions"].take(places))
 
 
-def live_documents(corpus: Path, columns: Sequence[str] = LIVE_DOCUMENT.names) -> pa.Table:
-    """The whole corpus in one table. For a large one, go by `live_shards`."""
-    ledger = Ledger(corpus)
-    tables = [read_shard(ledger, shard, rows, columns) for shard, rows in live_shards(ledger)]
-    return pa.concat_tables([LIVE_DOCUMENT.empty_table().select(columns), *tables])
-
-
 def mention_rows(documents: pa.Table) -> pa.Table:
     """One row a mention: its document's `id`, then the fields of `schema.MENTION`."""
     mentions = documents["mentions"]
@@ -61,12 +54,10 @@ def mention_rows(documents: pa.Table) -> pa.Table:
 def find_documents(corpus: Path, ids: Sequence[str]) -> pa.Table:
     """The live documents that have these ids, in the corpus's order. An id may recur."""
     ledger = Ledger(corpus)
-    tables = [read_shard(ledger, shard, rows) for shard, rows in _rows_with(ledger, ids)]
-    return pa.concat_tables([LIVE_DOCUMENT.empty_table(), *tables])
-
-
-def _rows_with(ledger: Ledger, ids: Sequence[str]) -> Iterator[tuple[Shard, Mask]]:
     fates, wanted = resolve(ledger), pa.array(ids, pa.string())
-    for input_ in fates.inputs:
-        found = pc.is_in(key_column(ledger.root, input_, "id"), wanted).to_numpy()
-        yield from (pair for pair in by_shard(input_, found & fates.live(input_)) if pair[1].any())
+    tables = [
+        read_shard(ledger, shard, rows)
+        for input_ in fates.inputs
+        for shard, rows in live_rows_with(ledger.root, fates, input_, wanted)
+    ]
+    return pa.concat_tables([LIVE_DOCUMENT.empty_table(), *tables])

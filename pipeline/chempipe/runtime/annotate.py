@@ -30,6 +30,12 @@ def annotate(
     """Each shard is exported by the task that annotates it, and recorded as soon as it is done."""
     _forget_damaged(run)
     needs = find_needs(run, fates, method.annotator)
+    if needs and (last := run.contents.method) and last.annotator != method.annotator:
+        say(
+            f"The corpus was annotated with the model {last.model} and the dictionary "
+            f"{last.dictionary or 'mesh'}. This run's model, dictionary or release differs, so "
+            "those mentions are replaced."
+        )
     gpu = None if pool.scheduler else bool(pool.gpus)
     jobs = [
         exporter.plan.job(

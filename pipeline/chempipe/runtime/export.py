@@ -111,7 +111,7 @@ class Exporter:
                     absent.add(job.shard.key)
                 else:
                     self.accept(job, outcome)
-        deleted = plan.changes.deleted() if plan.changes else []
+        deleted = plan.changes.deleted if plan.changes else []
         if plan.changes:
             lines = "".join(id_.translate(str.maketrans(ONE_LINE)) + "\n" for id_ in deleted)
             output.add({DELETED_IDS: (stage(output.staging, lines.encode()), {})})

@@ -11,6 +11,7 @@ from chempipe.corpus.records import Input
 from chempipe.corpus.shards import ingest_file
 from chempipe.corpus.status import rejections
 from chempipe.corpus.walk import walk
+from chempipe.formats.read.streams import COMPRESSED
 from chempipe.progress import count, progress
 from chempipe.runtime.attempts import Failure, Failures
 from chempipe.runtime.pool import Pool
@@ -18,7 +19,6 @@ from chempipe.runtime.pool import Pool
 Item = TypeVar("Item")
 
 _LARGE_BYTES = 100e6  # of text: less is read before a cluster would repay its start
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _REJECTIONS_SHOWN = 10
 
 
@@ -36,9 +36,9 @@ def ingest(
 ) -> Ingested:
     """Take in what is new or changed, and read again any input whose shards are damaged."""
     intake = Intake(run, failures.add)
-    jobs = intake.plan(walk(paths, failures.add), mix_years)
+    jobs = intake.plan(walk(paths, run, failures.add), mix_years)
     done = Ingested(unchanged=intake.unchanged)
-    text = sum(job.source.size * (5 if job.given.suffix in _COMPRESSED else 1) for job in jobs)
+    text = sum(job.source.size * (5 if job.given.suffix in COMPRESSED else 1) for job in jobs)
     pool = replace(pool, gpus=(), workers=pool.workers if len(jobs) > 1 else None)
     with (
         pool.processes(ingest_file, jobs, text > _LARGE_BYTES) as outcomes,
