@@ -1,0 +1,5 @@
+"""Fixtures that the tests of several packages use."""
+
+from workbench import bench
+
+__all__ = ["bench"]

@@ -1,3 +1,0 @@
-from workbench import bench
-
-__all__ = ["bench"]
