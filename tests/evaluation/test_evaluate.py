@@ -37,7 +37,7 @@ def test_predictions_are_scored_by_span_and_by_concept(tmp_path):
         "16\t23\taspirin\tChemical\tMESH:D001241",
         "24\t40\tcaused catalepsy\tDisease\tMESH:D002375,MESH:D000001",
     ]
-    (tmp_path / "retired.tsv").write_text("retired\tcurrent\nC000001\tD001241\n")
+    (tmp_path / "retired.tsv").write_text('old\tnew\n"C000001"\t MESH:D001241 \nD002375\t\n')
     options = "--json", "--retired-ids", tmp_path / "retired.tsv"
     result = evaluate(tmp_path, *options, predicted=predicted)
     assert counts(result, "spans") == {

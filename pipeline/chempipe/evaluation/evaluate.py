@@ -57,7 +57,8 @@ class Evaluation:
 
 def read_retired(path: Path) -> dict[str, str]:
     """Two tab-separated columns: a retired id, and the one that replaced it."""
-    return {old.removeprefix("MESH:"): new.removeprefix("MESH:") for _, (old, new) in rows(path, 2)}
+    pairs = ([cell.strip(' "').removeprefix("MESH:") for cell in row] for _, row in rows(path, 2))
+    return {old: new for old, new in pairs if new}
 
 
 def evaluate_model(path: Path, annotator: "Annotator", only: Sequence[str] = ()) -> Evaluation:
