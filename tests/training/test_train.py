@@ -1,5 +1,6 @@
 import importlib.util
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -223,3 +224,14 @@ def test_a_recipes_mistakes_are_named(train, tmp_path, setting, message):
     with pytest.raises(InputError, match=message):
         train(setting)
     assert not (tmp_path / "model").exists()
+
+
+def test_a_changed_starting_model_is_other_data(train, tmp_path):
+    short = "stages.main.epochs = 1"
+    tune = short, "network = false", f'start_from = "{tmp_path / "start"}"'
+    train(short, out="start")
+    train(*tune)
+    shutil.rmtree(tmp_path / "start")
+    train(short, "seed = 2", out="start")
+    with pytest.raises(UsageError, match="other data"):
+        train(*tune)

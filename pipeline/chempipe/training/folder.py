@@ -18,7 +18,7 @@ _CLAIM_START = b'{\n  "recipe": {\n    "seed"'  # tells our recipe.json from ano
 class Folder:
     """Never writes over others' files, or goes on from a checkpoint of other settings or data."""
 
-    def __init__(self, path: Path, recipe: Recipe, data: Path) -> None:
+    def __init__(self, path: Path, recipe: Recipe, data: Path, dictionary: Path) -> None:
         self.path, self.checkpoint = path, path / "checkpoint.safetensors"
         self._claim, self._history = path / "recipe.json", path / "history.json"
         self._curves = path / "curves.png"
@@ -28,7 +28,9 @@ class Folder:
         files += annotation_files(files)
         if recipe.vectors.file and not recipe.start_from:
             files.append(data / recipe.vectors.file)
-        checksums = [bundles.fingerprint(file) for file in files]
+        models = filter(None, (recipe.start_from, *recipe.teachers))
+        files += [bundles.find_model(name) for name in models if not name.endswith(".toml")]
+        checksums = [bundles.fingerprint(file) for file in (*files, dictionary)]
         self._work = _json({"recipe": recipe, "data": checksums})
         claim = self._claim.read_bytes() if self._claim.is_file() else b""
         written = self._claim, self._history, self._curves, self.checkpoint

@@ -50,7 +50,7 @@ class Trainer:
     def _ensure(self, chain: tuple[Path, ...], out: Path, settings: Sequence[str]) -> list[Epoch]:
         """`chain` has the recipes that wait for one another, and the one to train last."""
         recipe = load_recipe(chain[-1], settings)
-        folder = Folder(out, recipe, self.data)
+        folder = Folder(out, recipe, self.data, self.dictionary)
         if folder.finished:
             say(f"{out} already holds the model of this recipe and data.")
         else:
