@@ -58,7 +58,8 @@ def test_a_low_score_is_kept_only_if_its_document_is_surer_elsewhere():
 
 
 def test_a_proteins_ends_are_chemicals_only_under_chemdners_guidelines():
-    text = "{C N}- and {C C}-termini, {C NH2} terminus, {C zorbol}-terminal, {C N} is at a far terminal"
+    text = "{C N}- and {C C}-termini, {C NH2} terminus, {C zorbol}-terminal, "
+    text += "{C N} is at a far terminal"
     tokens, spans = marked(text)
     assert markup(tokens, Linker(DICTIONARY, "chemdner").repair(tokens, spans)) == [text]
     assert markup(tokens, Linker(DICTIONARY, "bc5cdr").repair(tokens, spans)) == [

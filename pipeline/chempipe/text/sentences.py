@@ -10,16 +10,15 @@ from chempipe.buffers import Array, kernel, string_buffers
 # after a comma from the first length, at a space from the second, and anywhere at the third.
 _CUT_AT_COMMA, _CUT_AT_SPACE, LONGEST_SENTENCE = 128, 192, 256
 
-_ABBREVIATIONS = pa.array(
-    "al approx ca cf Co conc cv Dr Drs eg Eq eq etc Fig fig Figs figs ie Inc Ltd Mr Mrs No no "
-    "Prof Ref ref refs resp sp spp ssp St subsp var viz vol vs wt".split()
-)
+_ABBREVIATIONS = """al approx ca cf Co conc cv Dr Drs eg Eq eq etc Fig fig Figs figs ie Inc Ltd Mr
+Mrs No no Prof Ref ref refs resp sp spp ssp St subsp var viz vol vs wt"""
+_ABBREVIATED = pa.array(_ABBREVIATIONS.split())
 
 
 def split_sentences(word: Array, words: pa.StringArray, spaced: Array, passages: Array) -> Array:
     """The token at which each sentence starts, then the number of tokens."""
     offsets, data = string_buffers(words)
-    abbreviated = pc.is_in(words, _ABBREVIATIONS).to_numpy(zero_copy_only=False)
+    abbreviated = pc.is_in(words, _ABBREVIATED).to_numpy(zero_copy_only=False)
     return _split(word, data[offsets[:-1]], np.diff(offsets), abbreviated, spaced, passages)
 
 
