@@ -1,5 +1,6 @@
 """Real worker processes, with jobs that report on them, fail or kill them."""
 
+import logging
 import os
 import signal
 import sys
@@ -27,6 +28,15 @@ def test_each_worker_sees_one_gpu_and_only_loopback_is_used():
         reports = sorted(client.run(report).values())
     assert reports == [("5", None, {"127.0.0.1"}), ("GPU-aa", None, {"127.0.0.1"})]
     assert dict(os.environ) == environment
+
+
+def test_dask_logs_no_tracebacks_even_after_its_cluster_has_closed():
+    def speaks():
+        return logging.getLogger("distributed.batched").isEnabledFor(logging.ERROR)
+
+    with own_cluster([""]) as client:
+        assert list(client.run(speaks).values()) == [False]
+    assert not speaks()
 
 
 def test_only_jobs_that_keep_failing_are_given_up(tmp_path):

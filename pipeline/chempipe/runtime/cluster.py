@@ -13,7 +13,6 @@ from typing import Any
 
 import dask
 from distributed import Client, Nanny, Scheduler, SpecCluster, Status
-from distributed.utils import silence_logging_cmgr
 
 from chempipe.errors import ChempipeError
 from chempipe.progress import say
@@ -23,6 +22,7 @@ _SETTINGS = {
     "distributed.nanny.pre-spawn-environ": {
         "MALLOC_TRIM_THRESHOLD_": None,  # Dask's own value makes the LSTM three times slower
         "MALLOC_ARENA_MAX": 1,  # a thread's arena gives memory back whatever `mallopt` says
+        "DASK_LOGGING__DISTRIBUTED": "critical",  # as in `_silence_dask`
         "OMP_NUM_THREADS": 1,
         "MKL_NUM_THREADS": 1,
         "OPENBLAS_NUM_THREADS": 1,
@@ -63,6 +63,7 @@ def own_cluster(devices: Sequence[str]) -> Iterator[Client]:
 
     A nanny replaces a worker that dies, and a worker ends when this process does, however it does.
     """
+    _silence_dask()
     environment = os.environ.copy()  # nannies change it
     with ExitStack() as stack:
         stack.callback(_restore, environment)
@@ -72,7 +73,7 @@ def own_cluster(devices: Sequence[str]) -> Iterator[Client]:
         scheduler = {"cls": Scheduler, "options": _LOOPBACK | {"port": 0, "protocol": "tcp"}}
         with _hiding_interrupts():
             try:
-                cluster = SpecCluster(workers, scheduler, silence_logs=logging.CRITICAL)
+                cluster = SpecCluster(workers, scheduler)
             except RuntimeError as error:
                 raise ChempipeError(
                     f"The workers did not start: {error.__cause__ or error} Try fewer --workers."
@@ -83,6 +84,7 @@ def own_cluster(devices: Sequence[str]) -> Iterator[Client]:
 
 @contextmanager
 def existing_cluster(address: str) -> Iterator[Client]:
+    _silence_dask()
     try:
         client = Client(address, timeout=15, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -90,10 +92,16 @@ def existing_cluster(address: str) -> Iterator[Client]:
             f"{address}: no Dask scheduler answers there ({error}). "
             "Give the address that `dask scheduler` printed."
         ) from None
-    with silence_logging_cmgr(logging.CRITICAL), client:  # `dispatch` says what went wrong
+    with client:
         if not client.nthreads():
             say(f"{address} has no workers yet. Waiting for one.")
         yield client
+
+
+def _silence_dask() -> None:
+    """`dispatch` says what went wrong. Dask's `silence_logs` ends before its last tracebacks."""
+    for name in "distributed", "distributed.client", "distributed.gc":
+        logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 def _worker(device: str, scratch: str) -> dict[str, Any]:
