@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from chempipe.features.tagger import Tagged, Tagger
 from chempipe.text.spans import Spans
-from chempipe.text.tokens import Tokens
+from chempipe.text.tokens import Tokens, passage_offsets
 
 
 class Label(NamedTuple):
@@ -41,8 +40,7 @@ class Gold:
 
 def gold_spans(gold: Gold, tokens: Tokens, types: tuple[str, ...]) -> Spans:
     """The tokens that each label touches. Of overlapping labels, the earlier and longer stays."""
-    passage = np.repeat(np.arange(len(tokens.text)), np.diff(tokens.passages))
-    origins = pc.struct_field(gold.passages.flatten(), "offset").to_numpy()[passage]
+    passage, origins = tokens.passage_numbers(), passage_offsets(gold.passages, tokens)
     starts, ends = tokens.start + origins, tokens.end + origins
     rows: list[tuple[int, int, int]] = []
     for document, labels in enumerate(gold.labels):

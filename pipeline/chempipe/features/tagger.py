@@ -13,7 +13,7 @@ from chempipe.features.dictionary import LABELS as DICTIONARY_LABELS
 from chempipe.features.dictionary import DictionaryTagger
 from chempipe.features.syntax import CHUNK_LABELS, POS_LABELS, SyntaxTagger
 from chempipe.schema import TAGS
-from chempipe.text.tokens import Tokens, tokenise
+from chempipe.text.tokens import Tokens, passage_offsets, tokenise
 
 LABELS = {"pos": POS_LABELS, "chunk": CHUNK_LABELS, "dictionary": DICTIONARY_LABELS}
 
@@ -27,9 +27,8 @@ class Tagged:
     def to_table(self) -> pa.Table:
         """One `schema.TAGS` row a document."""
         tokens = self.tokens
-        origins = pc.struct_field(self.passages.flatten(), "offset").to_numpy()
         columns = [
-            tokens.start + np.repeat(origins, np.diff(tokens.passages)),
+            tokens.start + passage_offsets(self.passages, tokens),
             tokens.end - tokens.start,
             sentence_openers(tokens),
             *(pa.DictionaryArray.from_arrays(self.tags[k], pa.array(LABELS[k])) for k in LABELS),

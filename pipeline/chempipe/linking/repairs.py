@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import Array, offsets_of, string_buffers
+from chempipe.buffers import Array, offsets_of, ranges, string_buffers
 from chempipe.text.spans import Spans, span_texts
 from chempipe.text.tokens import Tokens
 
@@ -39,12 +39,11 @@ def drop_termini(tokens: Tokens, spans: Spans) -> Spans:
         return found
 
     rows = np.flatnonzero(has(spans.first, _ENDS) & (spans.stop - spans.first <= 2))
-    stop, kept = spans.stop[rows], np.ones(len(spans), np.bool_)
+    stop = spans.stop[rows]
     limit = tokens.sentences[np.searchsorted(tokens.sentences, stop)]
-    for gap in 0, 1, 4:
-        terminal = has(stop + gap, _TERMINI) & (stop + gap < limit)
-        kept[rows[terminal & has(stop + 2, _ENDS) if gap == 4 else terminal]] = False
-    return spans.take(kept)
+    spaced, joined, later = (has(stop + gap, _TERMINI) & (stop + gap < limit) for gap in (0, 1, 4))
+    paired = later & has(stop + 2, _ENDS)  # the N of "N- and C-termini"
+    return spans.take(np.delete(np.arange(len(spans)), rows[spaced | joined | paired]))
 
 
 def balance_brackets(tokens: Tokens, spans: Spans) -> Spans:
@@ -52,8 +51,7 @@ def balance_brackets(tokens: Tokens, spans: Spans) -> Spans:
     offsets, data = string_buffers(tokens.words)
     depths = _DEPTHS[data[offsets[:-1]]]
     sizes = spans.stop - spans.first
-    borders = offsets_of(sizes)
-    inside = np.repeat(spans.first - borders[:-1], sizes) + np.arange(borders[-1])
+    borders, inside = offsets_of(sizes), ranges(spans.first, sizes)
     surplus = np.diff(offsets_of(depths[tokens.word[inside]])[borders])
     rows = np.flatnonzero(surplus)
     right = surplus[rows] > 0

@@ -1,5 +1,6 @@
 """Tagged text as the integer arrays that the network reads."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import Array, cut, offsets_of, ranges, string_buffers
+from chempipe.buffers import Array, cut, offsets_of, ranges
 from chempipe.features.tagger import LABELS, Tagged, sentence_openers
 from chempipe.network.config import Scope
 from chempipe.network.vocabulary import Vocabulary
@@ -31,9 +32,6 @@ class Words:
     spelling: pa.BinaryArray
     row: Array  # in the vocabulary
     casing: Array
-
-    def lengths(self) -> Array:
-        return np.diff(string_buffers(self.spelling)[0])
 
     def take(self, words: Array) -> "Words":
         spelling = self.spelling.take(words)
@@ -73,12 +71,7 @@ class Inputs:
 
 def encode(tagged: Tagged, vocabulary: Vocabulary) -> Inputs:
     tokens = tagged.tokens
-    combined = np.zeros(len(tokens), np.int32)
-    for kind, values in FEATURES.items():
-        combined *= values
-        combined += tokens.spaced if kind == "space" else tagged.tags[kind]
-    shape = tuple(FEATURES.values())
-    combinations, tag = renumber(combined, int(np.prod(shape)))
+    tags, tag = distinct_tags({**tagged.tags, "space": tokens.spaced}, len(tokens))
     casings = [test(tokens.words).to_numpy(zero_copy_only=False) for test in _CASINGS]
     words = Words(
         spelling=pc.binary_replace_slice(tokens.words.cast(pa.binary()), _HEAD, -_TAIL, ""),
@@ -87,12 +80,26 @@ def encode(tagged: Tagged, vocabulary: Vocabulary) -> Inputs:
     )
     return Inputs(
         words=words,
-        tags=np.stack(np.unravel_index(combinations, shape), axis=1),
+        tags=tags,
         word=tokens.word,
         tag=tag,
         opens=sentence_openers(tokens),
         windows=_windows(tokens),
     )
+
+
+def distinct_tags(features: Mapping[str, Array], rows: int) -> tuple[Array, Array]:
+    """The distinct combinations [combinations, FEATURES], and which of them each row has.
+
+    A feature that is not given counts as 0 throughout.
+    """
+    combined = np.zeros(rows, np.int32)
+    for kind, values in FEATURES.items():
+        combined *= values
+        combined += features.get(kind, 0)
+    shape = tuple(FEATURES.values())
+    combinations, row = renumber(combined, int(np.prod(shape)))
+    return np.stack(np.unravel_index(combinations, shape), axis=1), row
 
 
 def renumber(values: Array, limit: int) -> tuple[Array, Array]:

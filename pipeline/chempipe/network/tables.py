@@ -13,7 +13,7 @@ from torch import Tensor
 from chempipe.buffers import Array
 from chempipe.network.bilstm import BiLSTM
 from chempipe.network.buckets import in_steps
-from chempipe.network.inputs import FEATURES, Inputs, renumber
+from chempipe.network.inputs import FEATURES, Inputs, distinct_tags
 from chempipe.network.network import Network
 
 
@@ -66,10 +66,9 @@ class Tabulator:
                 gates[side, rows] = in_steps(partial(torch.mm, mat2=weight), words, 32)
 
         tags = network.tags(inputs.tags, config.lstm_features, device)
-        shape = tuple(FEATURES.values())
-        read = inputs.tags * [kind in config.attention_features for kind in FEATURES]
-        kept, key_tag = renumber(np.ravel_multi_index(read.T, shape), int(np.prod(shape)))
-        key_tags = np.stack(np.unravel_index(kept, shape), axis=1)
+        columns = dict(zip(FEATURES, inputs.tags.T, strict=True))
+        read: dict[str, Array] = {kind: columns[kind] for kind in config.attention_features}
+        key_tags, key_tag = distinct_tags(read, len(inputs.tags))
         return Tables(
             word_gates=gates,
             tag_gates=(tags @ self._from_tag + self._bias[:, None]).to(self._dtype),

@@ -33,19 +33,25 @@ _loading = threading.Lock()
 
 
 def tagger_fingerprint(dictionary: Path) -> str:
-    files = dictionary, bundles.SYNTAX / "syntax.json"  # which holds its weights' checksum
-    return digest_of(bundles.ANNOTATOR_VERSION, *map(bundles.fingerprint, files))
+    return _tagger_digest(bundles.fingerprint(dictionary))
+
+
+def _tagger_digest(dictionary_checksum: str) -> str:
+    syntax = bundles.fingerprint(bundles.SYNTAX / "syntax.json")  # it holds its weights' checksum
+    return digest_of(bundles.ANNOTATOR_VERSION, dictionary_checksum, syntax)
 
 
 def describe_method(model: str, dictionary: Path) -> Method:
-    folder, tagger = bundles.find_model(model), tagger_fingerprint(dictionary)
+    folder = bundles.find_model(model)
+    model_checksum, dictionary_checksum = map(bundles.fingerprint, (folder, dictionary))
+    tagger = _tagger_digest(dictionary_checksum)
     return Method(
         model=model if model in bundles.model_names() else str(folder),
         dictionary=None if dictionary == bundles.DICTIONARY else str(dictionary.resolve()),
-        model_checksum=bundles.fingerprint(folder),
-        dictionary_checksum=bundles.fingerprint(dictionary),
+        model_checksum=model_checksum,
+        dictionary_checksum=dictionary_checksum,
         tagger=tagger,
-        annotator=digest_of(tagger, bundles.fingerprint(folder)),
+        annotator=digest_of(tagger, model_checksum),
     )
 
 

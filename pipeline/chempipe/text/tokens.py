@@ -44,6 +44,16 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.word)
 
+    def passage_numbers(self) -> Array:
+        """Each token's index into `text`."""
+        return np.repeat(np.arange(len(self.text)), np.diff(self.passages))
+
+
+def passage_offsets(documents: pa.ListArray, tokens: Tokens) -> Array:
+    """For each token, what to add to its `start` and `end` for offsets in its document."""
+    offsets: Array = pc.struct_field(documents.flatten(), "offset").to_numpy()
+    return np.repeat(offsets, np.diff(tokens.passages))
+
 
 def tokenise(documents: pa.ListArray) -> Tokens:
     """Tokenise documents, each a list of passages (`schema.PASSAGE`)."""

@@ -39,7 +39,7 @@ def find_attention(
 def top_words(model: Model, tagged: Tagged, document: Shown) -> Iterator[list[Attended]]:
     """`tagged` holds this document alone. A word's weight is the sum over its occurrences."""
     tokens, marks = tagged.tokens, document.marks
-    passage = np.repeat(np.arange(len(tokens.text)), np.diff(tokens.passages))
+    passage = tokens.passage_numbers()
     origin = np.array([paragraph.offset for paragraph in document.paragraphs], np.int64)[passage]
     places = np.stack([passage, origin + tokens.start, origin + tokens.end], axis=1)
     order = (passage << 32) + places[:, 1]  # passages' offsets may overlap

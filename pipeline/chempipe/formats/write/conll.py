@@ -32,8 +32,7 @@ def conll(documents: pa.RecordBatch) -> pa.StringArray:
 
 def _labels(tokens: Tokens, starts: pa.Int32Array, lists: pa.ListArray) -> pa.StringArray:
     owners, mentions = unnest(lists)
-    token_passages = np.repeat(np.arange(len(tokens.text)), np.diff(tokens.passages))
-    places = (token_passages << 32) + starts.to_numpy()
+    places = (tokens.passage_numbers() << 32) + starts.to_numpy()
     passages = tokens.document_passages[owners] + mentions.field("passage").to_numpy()
     first, stop = (
         places.searchsorted((passages.astype(np.int64) << 32) + mentions.field(name).to_numpy())

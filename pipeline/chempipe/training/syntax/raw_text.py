@@ -5,7 +5,7 @@ import numpy as np
 from chempipe.buffers import offsets_of
 from chempipe.evaluation.gold import Gold
 from chempipe.features.syntax import SyntaxTagger
-from chempipe.text.tokens import tokenise
+from chempipe.text.tokens import passage_offsets, tokenise
 from chempipe.training.syntax.corpora import Sentence
 from chempipe.training.syntax.examples import to_examples
 from chempipe.training.syntax.scoring import accuracy, chunk_f1
@@ -14,8 +14,7 @@ from chempipe.training.syntax.scoring import accuracy, chunk_f1
 def share_on_borders(gold: Gold) -> float:
     """How many mentions start where a token starts and end where one ends."""
     tokens = tokenise(gold.passages)
-    offsets = gold.passages.flatten().field("offset").to_numpy()
-    origin = np.repeat(offsets, np.diff(tokens.passages))
+    origin = passage_offsets(gold.passages, tokens)
     start, end = origin + tokens.start, origin + tokens.end
     hits = []
     for i, labels in enumerate(gold.labels):

@@ -1,8 +1,11 @@
 """POS accuracy and chunk F1, in percent."""
 
+from collections.abc import Hashable
+
 import numpy as np
 
 from chempipe.buffers import Array
+from chempipe.evaluation.scoring import compare
 from chempipe.features.syntax import SyntaxTagger
 from chempipe.training.syntax.examples import to_examples
 from chempipe.training.syntax.retokenise import retokenise
@@ -16,11 +19,10 @@ def accuracy(gold: Array, predicted: Array) -> float:
 
 def chunk_f1(gold: Array, predicted: Array) -> float:
     """A chunk is right when its type and both of its ends are."""
-    wanted, found = _chunks(gold), _chunks(predicted)
-    return 200 * len(wanted & found) / (len(wanted) + len(found))
+    return compare(_chunks(gold), _chunks(predicted)).f1
 
 
-def _chunks(tags: Array) -> set[tuple[int, int, int]]:
+def _chunks(tags: Array) -> set[Hashable]:
     phrase = (tags + 1) // 2  # 0 outside chunks; B tags are odd
     starts = np.flatnonzero((tags % 2 == 1) | (np.diff(phrase, prepend=-1) != 0)).tolist()
     runs = zip(starts, [*starts[1:], len(tags)], phrase[starts], strict=True)
