@@ -18,7 +18,7 @@ from processes import CORES, DATA, chempipe, places, python, report
 from chempipe.annotator import prepare_worker
 from chempipe.evaluation.gold_files import find_files, read_gold
 from chempipe.evaluation.scoring import span_score, to_labels
-from chempipe.runtime.resident import keep_freed_memory
+from chempipe.workers.resident import keep_freed_memory
 
 SAMPLE_DATA = Path(__file__).parents[1] / "sample_data"
 PARTS = "annotate", "network", "small", "ingest"

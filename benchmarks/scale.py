@@ -23,7 +23,7 @@ from chempipe.corpus.ledger import changing
 from chempipe.corpus.live import publish
 from chempipe.corpus.mentions import ANNOTATED, stage_mentions
 from chempipe.formats.read import Batch, read
-from chempipe.runtime.resident import describe_method
+from chempipe.workers.resident import describe_method
 
 NLM_FILES = 1334
 _TITLE = "Aspirin."

@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from chempipe.cli import main
-from chempipe.runtime import resident
 from chempipe.schema import MENTION
+from chempipe.workers import resident
 
 _RULES = {
     "aspirin": ("Chemical", ["MESH:D001241"], 0.9),

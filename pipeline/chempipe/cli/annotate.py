@@ -11,7 +11,7 @@ from chempipe.cli import options, run_options
 from chempipe.progress import count, say
 
 if TYPE_CHECKING:
-    from chempipe.runtime.export import Destination
+    from chempipe.stages.export import Destination
 
 
 @click.command("annotate")
@@ -53,12 +53,12 @@ def command(
     """
     from chempipe.corpus.ledger import changing
     from chempipe.corpus.live import publish
-    from chempipe.runtime.annotate import annotate
-    from chempipe.runtime.attempts import Failures
-    from chempipe.runtime.export import Exporter, opening
-    from chempipe.runtime.ingest import ingest
-    from chempipe.runtime.pool import Pool
-    from chempipe.runtime.resident import describe_method
+    from chempipe.stages.annotate import annotate
+    from chempipe.stages.export import Exporter, opening
+    from chempipe.stages.ingest import ingest
+    from chempipe.workers.attempts import Failures
+    from chempipe.workers.pool import Pool
+    from chempipe.workers.resident import describe_method
 
     started, failures = time.monotonic(), Failures()
     pool, method = Pool.choose(workers, gpus, scheduler), describe_method(model, dictionary)

@@ -11,7 +11,7 @@ from chempipe.cli import options, run_options
 from chempipe.progress import say
 
 if TYPE_CHECKING:
-    from chempipe.runtime.export import Destination
+    from chempipe.stages.export import Destination
 
 
 @click.command("export")
@@ -32,9 +32,9 @@ def command(corpus: Path, destination: "Destination", workers: int | None, as_js
     from chempipe.corpus.files import check_idle
     from chempipe.corpus.ledger import Ledger
     from chempipe.corpus.live import resolve
-    from chempipe.runtime.attempts import Failures
-    from chempipe.runtime.export import export
-    from chempipe.runtime.pool import Pool
+    from chempipe.stages.export import export
+    from chempipe.workers.attempts import Failures
+    from chempipe.workers.pool import Pool
 
     check_idle(corpus)  # or the manifest would claim all of a run, and later deltas skip the rest
     started, failures, ledger = time.monotonic(), Failures(), Ledger(corpus)

@@ -30,9 +30,9 @@ def command(
     """
     from chempipe.corpus.ledger import changing
     from chempipe.corpus.live import LIVE, publish
-    from chempipe.runtime.attempts import Failures
-    from chempipe.runtime.ingest import ingest
-    from chempipe.runtime.pool import Pool
+    from chempipe.stages.ingest import ingest
+    from chempipe.workers.attempts import Failures
+    from chempipe.workers.pool import Pool
 
     started, failures = time.monotonic(), Failures()
     with changing(corpus, create=True) as run:

@@ -15,8 +15,8 @@ from chempipe.formats.write.options import PROFILES, SUFFIXES, Options
 from chempipe.progress import count, say
 
 if TYPE_CHECKING:
-    from chempipe.runtime.export import Destination, Totals
-    from chempipe.runtime.ingest import Ingested
+    from chempipe.stages.export import Destination, Totals
+    from chempipe.stages.ingest import Ingested
 
 
 class _Path(click.Path):
@@ -76,7 +76,7 @@ def destination(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def gathered(out: str, changed_since: int | None, **given: Any) -> None:
-        from chempipe.runtime.export import Destination
+        from chempipe.stages.export import Destination
 
         if out == "-" and given["as_json"]:
             raise UsageError("--json and --out - both write to standard output: drop one.")

@@ -25,10 +25,10 @@ def command(corpus: Path, dictionary: Path, workers: int | None, as_json: bool) 
     """
     from chempipe.corpus.ledger import changing
     from chempipe.corpus.live import publish
-    from chempipe.runtime.attempts import Failures
-    from chempipe.runtime.ingest import ingest
-    from chempipe.runtime.pool import Pool
-    from chempipe.runtime.tag import tag
+    from chempipe.stages.ingest import ingest
+    from chempipe.stages.tag import tag
+    from chempipe.workers.attempts import Failures
+    from chempipe.workers.pool import Pool
 
     started, failures, pool = time.monotonic(), Failures(), Pool(workers=workers)
     with changing(corpus) as run:

@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from chempipe.corpus.ledger import LEDGER, Ledger
-from chempipe.corpus.manifest import exported_names
+from chempipe.export.manifest import exported_names
 from chempipe.progress import describe, say
 
 _PASSED_OVER = re.compile(r"\..*|.*\.md5|readme(\..*)?|.*stats\.html?", re.IGNORECASE | re.DOTALL)

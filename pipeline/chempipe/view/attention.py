@@ -12,8 +12,8 @@ from chempipe.errors import ChempipeError
 from chempipe.features.tagger import Tagged, Tagger
 from chempipe.network.attended import attended
 from chempipe.network.model import Model
-from chempipe.runtime.resident import describe_method, dictionary_of
 from chempipe.view.documents import Attended, Place, Shown
+from chempipe.workers.resident import describe_method, dictionary_of
 
 _MOST_WORDS = 8
 _LEAST_WEIGHT = 0.002  # for each occurrence: a common word adds up without being attended to

@@ -9,24 +9,24 @@ from typing import Any
 
 import pyarrow as pa
 
-from chempipe.corpus.changes import check_run
 from chempipe.corpus.files import stage
 from chempipe.corpus.ledger import Ledger
 from chempipe.corpus.live import Fates
-from chempipe.corpus.manifest import DELETED_IDS
-from chempipe.corpus.output import Output, writing
 from chempipe.corpus.records import Shard
 from chempipe.corpus.status import count_records, missing_nlm_files
 from chempipe.errors import ChempipeError, UsageError
+from chempipe.export.deltas import check_run
+from chempipe.export.folder import Output, writing
+from chempipe.export.manifest import DELETED_IDS
+from chempipe.export.plan import Plan
 from chempipe.formats.write.options import Options
 from chempipe.formats.write.strings import ONE_LINE
 from chempipe.formats.write.writer import write
 from chempipe.progress import count, progress
-from chempipe.runtime import resident
-from chempipe.runtime.attempts import Failure, Failures
-from chempipe.runtime.plan import Plan
-from chempipe.runtime.pool import Pool
-from chempipe.runtime.task import Request, ShardJob, ShardResult, load, process_shard, select
+from chempipe.stages.shard_task import Request, ShardJob, ShardResult, load, process_shard, select
+from chempipe.workers import resident
+from chempipe.workers.attempts import Failure, Failures
+from chempipe.workers.pool import Pool
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from chempipe.errors import ChempipeError, UsageError
-from chempipe.runtime.attempts import Failure, Job, Result, persist
-from chempipe.runtime.devices import allowed_cores, choose_gpus, default_workers, share_out
+from chempipe.workers.attempts import Failure, Job, Result, persist
+from chempipe.workers.devices import allowed_cores, choose_gpus, default_workers, share_out
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +38,8 @@ class Pool:
         if not jobs or not (self.scheduler or self.workers or (large and len(jobs) > 1)):
             yield _checked(enumerate(persist(function, job) for job in jobs))
             return
-        from chempipe.runtime.cluster import existing_cluster, own_cluster
-        from chempipe.runtime.dispatch import dispatch
+        from chempipe.workers.cluster import existing_cluster, own_cluster
+        from chempipe.workers.dispatch import dispatch
 
         size = min(self.workers or default_workers(len(self.gpus)), len(jobs))
         devices = share_out(self.gpus, size)

@@ -15,9 +15,9 @@ from chempipe.corpus.records import Array, Mask, Mentions, Method, Shard
 from chempipe.formats.write.by_passage import MAP_HEADER
 from chempipe.formats.write.options import Options
 from chempipe.formats.write.writer import EARLIER_USES, columns_for, write
-from chempipe.runtime import resident
-from chempipe.runtime.gpu_faults import leaving_a_lost_gpu
 from chempipe.schema import DOCUMENT, TAGS
+from chempipe.workers import resident
+from chempipe.workers.gpu_faults import leaving_a_lost_gpu
 
 
 @dataclass(frozen=True, kw_only=True)

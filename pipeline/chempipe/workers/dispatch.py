@@ -8,7 +8,7 @@ from functools import partial
 from distributed import Client, Future, KilledWorker, as_completed
 
 from chempipe.errors import ChempipeError
-from chempipe.runtime.attempts import ATTEMPTS, Failure, Job, Result, attempt, worth_retrying
+from chempipe.workers.attempts import ATTEMPTS, Failure, Job, Result, attempt, worth_retrying
 
 _DIED = Failure(reason="every worker that tried it died, perhaps of a GPU fault or lack of memory")
 _HOPELESS = 20  # jobs in a row whose workers died

@@ -9,7 +9,8 @@ from typing import Any
 from chempipe.corpus.files import Staged, owning, real_path, replace_file
 from chempipe.corpus.journal import Journal
 from chempipe.corpus.ledger import KINDS, LEDGER
-from chempipe.corpus.manifest import (
+from chempipe.errors import UsageError
+from chempipe.export.manifest import (
     JOURNAL,
     MANIFEST,
     Exported,
@@ -17,7 +18,6 @@ from chempipe.corpus.manifest import (
     encode_manifest,
     read_holdings,
 )
-from chempipe.errors import UsageError
 from chempipe.formats.write.options import Options
 
 

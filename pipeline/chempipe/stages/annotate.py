@@ -9,10 +9,10 @@ from chempipe.corpus.mentions import Need, find_needs
 from chempipe.corpus.parquet import find_fault
 from chempipe.corpus.records import Mentions, Method, Shard
 from chempipe.progress import progress, say
-from chempipe.runtime.attempts import Failure, Failures
-from chempipe.runtime.export import Exporter
-from chempipe.runtime.pool import Pool
-from chempipe.runtime.task import Annotation, process_shard
+from chempipe.stages.export import Exporter
+from chempipe.stages.shard_task import Annotation, process_shard
+from chempipe.workers.attempts import Failure, Failures
+from chempipe.workers.pool import Pool
 
 _LARGE_BYTES = 12e6  # of text: less is annotated before a cluster would repay its start
 

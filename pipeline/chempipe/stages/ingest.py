@@ -13,8 +13,8 @@ from chempipe.corpus.status import rejections
 from chempipe.corpus.walk import walk
 from chempipe.formats.read.streams import COMPRESSED
 from chempipe.progress import count, progress
-from chempipe.runtime.attempts import Failure, Failures
-from chempipe.runtime.pool import Pool
+from chempipe.workers.attempts import Failure, Failures
+from chempipe.workers.pool import Pool
 
 Item = TypeVar("Item")
 

@@ -12,10 +12,10 @@ from chempipe.corpus.parquet import Stored, find_fault, read_table, stage_table
 from chempipe.corpus.records import Shard, Tags
 from chempipe.corpus.shards import addresses
 from chempipe.progress import progress
-from chempipe.runtime import resident
-from chempipe.runtime.attempts import Failure, Failures
-from chempipe.runtime.pool import Pool
 from chempipe.schema import TAGS
+from chempipe.workers import resident
+from chempipe.workers.attempts import Failure, Failures
+from chempipe.workers.pool import Pool
 
 _ENCODING = {
     "use_dictionary": ["shard", *(f"{name}.list.element" for name in TAGS.names[3:])],

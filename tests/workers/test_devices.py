@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from chempipe.errors import UsageError
-from chempipe.runtime import devices
-from chempipe.runtime.pool import Pool
+from chempipe.workers import devices
+from chempipe.workers.pool import Pool
 
 
 def machine(monkeypatch, listed, found, gigabytes=(80,) * 8):

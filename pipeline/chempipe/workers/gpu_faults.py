@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from chempipe.progress import say
-from chempipe.runtime.attempts import SetupError
+from chempipe.workers.attempts import SetupError
 
 
 @contextmanager

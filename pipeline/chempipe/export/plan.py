@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from chempipe.corpus.changes import Changes
 from chempipe.corpus.files import digest_of
 from chempipe.corpus.ledger import Ledger
 from chempipe.corpus.live import Fates
 from chempipe.corpus.parquet import find_fault
 from chempipe.corpus.records import Mask, Method, Shard, pack
 from chempipe.corpus.unique_ids import count_earlier_uses
+from chempipe.export.deltas import Changes
 from chempipe.formats.write.options import Options
-from chempipe.runtime.task import Annotation, Request, ShardJob
+from chempipe.stages.shard_task import Annotation, Request, ShardJob
 
 
 class Plan:

@@ -17,7 +17,7 @@ from chempipe.corpus.files import digest_of
 from chempipe.corpus.records import Method
 from chempipe.errors import ChempipeError
 from chempipe.progress import describe
-from chempipe.runtime.attempts import SetupError
+from chempipe.workers.attempts import SetupError
 
 if TYPE_CHECKING:
     from chempipe.annotator import Annotator

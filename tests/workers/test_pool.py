@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from chempipe.runtime.attempts import Failure
-from chempipe.runtime.cluster import own_cluster
-from chempipe.runtime.gpu_faults import leaving_a_lost_gpu
-from chempipe.runtime.pool import Pool
+from chempipe.workers.attempts import Failure
+from chempipe.workers.cluster import own_cluster
+from chempipe.workers.gpu_faults import leaving_a_lost_gpu
+from chempipe.workers.pool import Pool
 from workbench import jsonl, titles
 
 

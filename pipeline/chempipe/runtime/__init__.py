@@ -1,1 +1,0 @@
-"""Workers, devices and the tasks that they run."""

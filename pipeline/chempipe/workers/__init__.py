@@ -1,0 +1,1 @@
+"""Dask, devices and retries: running jobs, whatever they are."""
