@@ -1,16 +1,17 @@
 """What a training folder holds besides the model, and whose work it is."""
 
+import hashlib
 from pathlib import Path
 
 import msgspec
 
 from chempipe import bundles
-from chempipe.errors import UsageError
+from chempipe.errors import InputError, UsageError
 from chempipe.evaluation.gold_files import annotation_files, find_files
 from chempipe.network.model import FILES
 from chempipe.training.checkpoint import Epoch
 from chempipe.training.curves import draw_curves
-from chempipe.training.recipe import Recipe
+from chempipe.training.recipe import Recipe, find_recipe, load_recipe
 
 _CLAIM_START = b'{\n  "recipe": {\n    "seed"'  # tells our recipe.json from another's
 
@@ -18,20 +19,16 @@ _CLAIM_START = b'{\n  "recipe": {\n    "seed"'  # tells our recipe.json from ano
 class Folder:
     """Never writes over others' files, or goes on from a checkpoint of other settings or data."""
 
-    def __init__(self, path: Path, recipe: Recipe, data: Path, dictionary: Path) -> None:
+    def __init__(
+        self, path: Path, recipe: Recipe, chain: tuple[Path, ...], data: Path, dictionary: Path
+    ) -> None:
+        """`chain` has the recipe files that wait for this model, and then `recipe`'s own."""
         self.path, self.checkpoint = path, path / "checkpoint.safetensors"
         self._claim, self._history = path / "recipe.json", path / "history.json"
         self._curves = path / "curves.png"
         if data.resolve().is_relative_to(path.resolve()):
             raise UsageError(f"{path}: it holds the data. Give --out a folder of its own.")
-        files = [f for c in recipe.used_corpora().values() for f in find_files(data, c.files)]
-        files += annotation_files(files)
-        if recipe.vectors.file and not recipe.start_from:
-            files.append(data / recipe.vectors.file)
-        models = filter(None, (recipe.start_from, *recipe.teachers))
-        files += [bundles.find_model(name) for name in models if not name.endswith(".toml")]
-        checksums = [bundles.fingerprint(file) for file in (*files, dictionary)]
-        self._work = _json({"recipe": recipe, "data": checksums})
+        self._work = _describe(recipe, chain, data, dictionary)
         claim = self._claim.read_bytes() if self._claim.is_file() else b""
         written = self._claim, self._history, self._curves, self.checkpoint
         for file in (*written, *(path / name for name in FILES)):
@@ -57,6 +54,29 @@ class Folder:
 
     def history(self) -> list[Epoch]:
         return msgspec.json.decode(self._history.read_bytes(), type=list[Epoch])
+
+
+def _describe(recipe: Recipe, chain: tuple[Path, ...], data: Path, dictionary: Path) -> bytes:
+    """Describe, as JSON, all that decides a model: its recipe and a checksum of each input.
+
+    A starting model or teacher that is given as a recipe counts with all of its own inputs.
+    """
+    corpora = recipe.used_corpora().values()
+    files = [file for corpus in corpora for file in find_files(data, corpus.files)]
+    files += annotation_files(files)
+    files += [file for corpus in corpora for file in find_files(data, corpus.without)]
+    if not recipe.start_from:
+        vectors = recipe.vectors
+        files += [data / vectors.file] if vectors.file else find_files(data, vectors.text)
+    models = [name for name in (recipe.start_from, *recipe.teachers) if name]
+    files += [bundles.find_model(name) for name in models if not name.endswith(".toml")]
+    checksums = [bundles.fingerprint(file) for file in (*files, dictionary)]
+    for path in (find_recipe(name, chain[-1].parent) for name in models if name.endswith(".toml")):
+        if path in chain:
+            raise InputError(f"{path}: it needs its own model. Correct `start_from` or `teachers`.")
+        needed = _describe(load_recipe(path), (*chain, path), data, dictionary)
+        checksums.append(hashlib.sha256(needed).hexdigest()[:16])
+    return _json({"recipe": recipe, "data": checksums})
 
 
 def _json(value: object) -> bytes:

@@ -50,7 +50,7 @@ class Trainer:
     def _ensure(self, chain: tuple[Path, ...], out: Path, settings: Sequence[str]) -> list[Epoch]:
         """`chain` has the recipes that wait for one another, and the one to train last."""
         recipe = load_recipe(chain[-1], settings)
-        folder = Folder(out, recipe, self.data, self.dictionary)
+        folder = Folder(out, recipe, chain, self.data, self.dictionary)
         if folder.finished:
             say(f"{out} already holds the model of this recipe and data.")
         else:
@@ -62,8 +62,6 @@ class Trainer:
         if not name.endswith(".toml"):
             return Model.load(bundles.find_model(name))
         path = find_recipe(name, chain[-1].parent)
-        if path in chain:
-            raise InputError(f"{path}: it needs its own model. Correct `start_from` or `teachers`.")
         out = self.work / (path.stem if seed is None else f"{path.stem}-{seed}")
         self._ensure((*chain, path), out, [] if seed is None else [f"seed = {seed}"])
         return Model.load(out)
