@@ -8,19 +8,21 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 
+from chempipe.kernel_cache import keep_compiled
+
 Array = npt.NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def kernel(function: _Function) -> _Function:
     """Compile with numba. Its cache misses edits to other files: keep a kernel with its callees."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(_Function, keep_compiled(numba.njit(nogil=True, error_model="numpy")(function)))
 
 
 def vector_kernel(function: _Function) -> _Function:
     """Like `kernel`, for arithmetic on finite numbers that may be reordered to use SIMD."""
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
-    return cast(_Function, compile_(function))
+    compile_ = numba.njit(nogil=True, error_model="numpy", fastmath=True)
+    return cast(_Function, keep_compiled(compile_(function)))
 
 
 def string_buffers(strings: pa.StringArray) -> tuple[Array, Array]:
