@@ -12,10 +12,10 @@ def load(tmp_path_factory):
     """Save some content as a file, and read it."""
     folder = tmp_path_factory.mktemp("inputs")
 
-    def load(content, name="input"):
+    def load(content, name="input", text_fields=()):
         path = folder / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        batches = list(read(path))
+        batches = list(read(path, text_fields))
         assert all(batch.documents.schema == DOCUMENT for batch in batches)
         documents = [row for batch in batches for row in batch.documents.to_pylist()]
         return SimpleNamespace(

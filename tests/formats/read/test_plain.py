@@ -31,3 +31,24 @@ def test_paragraphs_keep_their_offsets(load, first):
 )
 def test_other_things_do_not_pass_for_prose(refusal, content, name, cause):
     assert cause in refusal(content, name)
+
+
+@pytest.mark.parametrize(
+    ("content", "remedy"),
+    [
+        ("\n1. J Inv. 2031;1:2.\n\nA title.\n\nRoe B.\n\nText.\n\nPMID: 9\n", 'format "PubMed"'),
+        ("1: Roe B. A title. J Inv. 2031;1:2. PMID:\n9.\n", 'format "PubMed"'),
+        ("J Inv.\n\nAuthor information:\n(1)Nowhere.\n\nText.\n\nPMID: 9\n", 'format "PubMed"'),
+        ("FN Web of Science\nVR 1.0\nPT J\nTI A title\nER\n", "as CSV"),
+        ("% A list\n@Article{roe31,\n title = {A title}\n}\n", "as CSV"),
+        ("%0 Journal Article\n%T A title\n", "as CSV"),
+        ("Scopus\nEXPORT DATE: 1 May 2031\n\nRoe B.\n", "as CSV"),
+    ],
+    ids=range(7),
+)
+def test_a_list_of_citations_is_refused_with_the_way_to_export_it(refusal, content, remedy):
+    assert remedy in refusal(content, "list.txt")
+
+
+def test_prose_may_cite_pmids(load):
+    assert load("Notes\n\nIt helps.\n\n1. Roe B. J Inv. 2031.\nPMID: 9\n", "a.txt").format == "text"

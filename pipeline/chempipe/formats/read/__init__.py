@@ -1,6 +1,6 @@
 """Any input file as a stream of Arrow tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,10 +37,13 @@ class Batch:
     rejected: list[Rejection]
 
 
-def read(path: Path) -> Iterator[Batch]:
-    """Yield at least one batch. An InputError may come after some: discard those."""
+def read(path: Path, text_fields: Sequence[str] = ()) -> Iterator[Batch]:
+    """Yield at least one batch. An InputError may come after some: discard those.
+
+    `text_fields` names the fields that hold the text of a table's or a JSON file's records.
+    """
     try:
-        name, records = detect(path)
+        name, records = detect(path, text_fields)
         keyed = name in _KEYED
         usable, rejected = False, list[Rejection]()
         for documents, deleted, set_aside in _groups(records):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from chempipe.formats.read.languages import pubmed_language
 from chempipe.formats.read.records import (
     Annotation,
     Document,
@@ -52,7 +53,7 @@ def document(node: Node) -> Document:
         pmcid=pmc_id(_first(about, "pmcid", "article-id_pmc")),
         year=year_in(about.get("year")),
         journal=_first(about, "journal"),
-        language=_first(about, "language"),
+        language=pubmed_language(_first(about, "language")),
         doi=_first(about, "doi", "article-id_doi"),
         infons=list(infons.items()),
         passages=passages,

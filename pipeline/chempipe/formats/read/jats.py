@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lxml import etree
 
+from chempipe.formats.read.languages import pubmed_language
 from chempipe.formats.read.records import (
     Document,
     Passage,
@@ -94,7 +95,7 @@ def _document(article: Element, name: str) -> Document:
         pmcid=pmcid,
         year=year_in(text(f"{_META}pub-date/year")),
         journal=text("front/journal-meta//journal-title"),
-        language=article.get(_LANGUAGE),
+        language=pubmed_language(article.get(_LANGUAGE)),
         doi=doi,
         publication_types=list(filter(None, [article.get("article-type")])),
         passages=passages,

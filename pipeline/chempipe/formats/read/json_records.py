@@ -2,11 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from chempipe.formats.read import bioc_document, fields
+from chempipe.formats.read import bioc_document
+from chempipe.formats.read.fields import IDS, FieldReader, canonical
+from chempipe.formats.read.json_advice import advice
 from chempipe.formats.read.json_stream import WRAPPERS, JsonStream, decode
 from chempipe.formats.read.records import (
     Document,
@@ -27,16 +30,18 @@ def format_name(head: str) -> str:
     return "bioc-json" if _BIOC.search(head) else "json"
 
 
-def records(path: Path, head: str) -> Iterator[Record]:
+def records(path: Path, head: str, reader: FieldReader) -> Iterator[Record]:
+    convert = partial(_document, reader)
     with open_text(path) as file:
         if _LINES.match(head):
-            yield from _lines(file)
+            yield from _lines(file, convert)
         else:
             for number, value in enumerate(JsonStream(file).records(), 1):
-                yield attempt(_document, value, f"record {number}")
+                yield attempt(convert, value, f"record {number}")
+    reader.finish()
 
 
-def _lines(lines: Iterable[str]) -> Iterator[Record]:
+def _lines(lines: Iterable[str], convert: Callable[[Any], Document]) -> Iterator[Record]:
     """With a record a line, a bad one need not spoil the rest."""
     for number, raw in enumerate(lines, 1):
         line, place = raw.strip().removeprefix("\ufeff"), f"line {number}"
@@ -55,7 +60,7 @@ def _lines(lines: Iterable[str]) -> Iterator[Record]:
             yield Rejection(place, f"malformed JSON ({cause})")
         else:
             for record in _unwrapped(value):
-                yield attempt(_document, record, place)
+                yield attempt(convert, record, place)
 
 
 def _unwrapped(value: Any) -> list[Any]:
@@ -65,13 +70,14 @@ def _unwrapped(value: Any) -> list[Any]:
     return [value]
 
 
-def _document(value: Any) -> Document:
+def _document(reader: FieldReader, value: Any) -> Document:
     if not isinstance(value, dict):
         raise RecordError("it is not a JSON object")
     if "passages" in value:
         return bioc_document.document(value)
-    named = {fields.canonical(key): item for key, item in value.items()}
-    if len(named) < len(value):  # as with "id" and "_id": a value wins, and then the plain name
-        keys = sorted(value, key=lambda key: (bool(value[key]), key.lower() in named))
-        named = {fields.canonical(key): value[key] for key in keys}
-    return fields.document(named)
+    try:
+        return reader.document(value)
+    except RecordError:
+        if not any(canonical(key) in IDS for key in value) and (reason := advice(value)):
+            raise RecordError(reason) from None
+        raise

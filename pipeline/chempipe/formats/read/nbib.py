@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from chempipe.formats.read.languages import pubmed_language
 from chempipe.formats.read.records import (
     Document,
     FormatError,
@@ -84,7 +85,7 @@ def _document(fields: _Fields) -> Document:
         version=whole_number(first("VID") or 1, "version"),
         year=year_in(first("DP")),
         journal=first("JT", "TA", "BTI"),
-        language=first("LA"),
+        language=pubmed_language(first("LA")),
         doi=next(dois, None),
         publication_types=every("PT"),
         mesh_headings=[(None, heading.split("/")[0].lstrip("*")) for heading in every("MH")],

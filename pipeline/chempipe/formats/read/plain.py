@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from chempipe.formats.read.records import MAX_CHARACTERS, Document, FormatError, Passage, Record
+from chempipe.formats.read.records import MAX_CHARACTERS, Document, FormatError, Record, paragraphs
 from chempipe.formats.read.streams import file_id, open_text, uncompressed_name
 
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
-_PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[^\S\n]*+\S[^\n]*+)*+")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")  # these get the advice to save as UTF-8
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _FORMATS = (
@@ -21,12 +20,32 @@ _REMAINS = {
         r"</(?:Pubmed\w+|Medline\w+|Abstract\w*|passage|document|collection|sec|article|body|html)>"
     ),
     "JSON": re.compile(r'"(?:id|title|abstract|text|passages|offset|infons)" ?: ?["\[{0-9]'),
-    "a tagged citation export": re.compile(r"^(?:TY|TI|AB|AU|SO)  - ", re.MULTILINE),
     "a table with no such header, or PubTator with no title lines": re.compile(
         r"\A\s*(?:[^\t\n]++\t[^\n]*+(?:\n++|\Z)){2}"
         r"|\A\s*(?:\w++[,;\t]\S[^\n]*+(?:\n++|\Z)){2}"
         r"|^\S++\t[0-9]++\t[0-9]++\t",
         re.MULTILINE,
+    ),
+}
+_LIST_START = 30_000  # characters, in which a list of citations shows what it is
+_AS_CSV = 'Export the list as CSV or Excel, and save it as CSV with "id", "title" and "abstract".'
+_AS_PUBMED = 'In PubMed, choose Save and then the format "PubMed".'
+# Lists of citations, which as prose would be one document with its authors' addresses tagged.
+_CITATION_LISTS = {
+    "PubMed's Abstract or Summary (text) download": (
+        r"\A\s*+[0-9]++[.:] (?=(?s:.{,600}?)\b[12][0-9]{3}\b)(?s:.{,20000}?)\bPMID:\s[0-9]"
+        r"|^Author information: ?\n(?s:.{,20000}?)^PMID: [0-9]",
+        _AS_PUBMED,
+    ),
+    "a citation export of Web of Science": (r"\AFN .*\nVR |^PT [A-Z]\n[A-Z]{2} ", _AS_CSV),
+    "a citation export in BibTeX": (r"\A(?s:.{,200}?)^@[A-Za-z]++ ?\{[^\s,]*+,", _AS_CSV),
+    "a citation export of Scopus, Embase, Ovid or Cochrane": (
+        r"\A\s*+Scopus\nEXPORT DATE|^RECORD 1\n++TITLE|^<1>\n|^Record #1 of [0-9]",
+        _AS_CSV,
+    ),
+    "a tagged citation export": (
+        r"^(?:TY|TI|AB|AU|SO)  - |^%0 \w.*\n%[A-Z0-9] |^RT \w.*\n[A-Z][A-Z0-9] ",
+        _AS_CSV,
     ),
 }
 
@@ -42,15 +61,14 @@ def records(path: Path, start: bytes) -> Iterator[Record]:
             f"in no known format, and over the limit of {MAX_CHARACTERS:,} characters for one "
             "plain-text document. Split it."
         )
+    for kind, (pattern, remedy) in _CITATION_LISTS.items():
+        if re.search(pattern, text[:_LIST_START], re.MULTILINE):
+            raise FormatError(f"it looks like {kind}, which is not read. {remedy}")
     for kind, remains in _REMAINS.items():
         if found := remains.search(text):
             line = text.count("\n", 0, found.start()) + 1
             raise FormatError(f"line {line}: unrecognised; it looks like {kind}. {_FORMATS}")
     if suffix.lower() not in _TEXT_SUFFIXES:
         raise FormatError(f"unrecognised content for a {suffix} file. {_FORMATS}")
-    passages = [
-        Passage(found.start(), "paragraph", found[0].rstrip())
-        for found in _PARAGRAPH.finditer(text)
-    ]
-    if passages:
+    if passages := paragraphs(text):
         yield Document(file_id(path), passages=passages)

@@ -89,7 +89,7 @@ def _document(xml: bytes) -> Document:
         _version(attributes),
         _year(date),
         _name(journal or _BOOK.find(xml)[1]) or None,
-        _name(language) or None,
+        _name(language).lower() or None,
         text(ids.get("doi") or _located_doi(xml)) or None,
         _publication_types(types) if types else [text(name) for _, name in _TYPE.every(xml)],
         list(map(_heading, _DESCRIPTOR.every(headings))),

@@ -10,6 +10,7 @@ MAX_CHARACTERS = 10_000_000
 Pairs = Sequence[tuple[str, str]]
 _Source = TypeVar("_Source")
 _YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
+_PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[^\S\n]*+\S[^\n]*+)*+")
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
@@ -90,6 +91,12 @@ def attempt(convert: Callable[[_Source], Document], source: _Source, place: str)
 
 def citation(title: str, abstract: str) -> tuple[Passage, Passage]:
     return Passage(0, "title", title), Passage(len(title) + 1, "abstract", abstract)
+
+
+def paragraphs(text: str, offset: int = 0) -> list[Passage]:
+    """Cut a text that starts at `offset` into passages, at its blank lines."""
+    found = _PARAGRAPH.finditer(text)
+    return [Passage(offset + part.start(), "paragraph", part[0].rstrip()) for part in found]
 
 
 def squeeze(text: str) -> str:
