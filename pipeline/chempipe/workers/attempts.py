@@ -1,17 +1,22 @@
 """A job's outcome is its result or a `Failure`: one job's exception never ends a run."""
 
 import errno
+import time
+import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 from chempipe.errors import ChempipeError
-from chempipe.progress import describe, say
+from chempipe.progress import describe, printable, say
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 ATTEMPTS = 3
+LOG = ".chempipe-errors.log"  # hidden, so that it is never taken for an input
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 
 
@@ -24,17 +29,38 @@ class Failure:
     reason: str
     expected: bool = False  # the reason names its file and remedy, and trying again is no use
     fatal: bool = False
+    traceback: str = field(default="", compare=False)  # of an error that was not expected
 
 
 class Failures(list[str]):
     """What went wrong in a run that goes on. Each is said at once, and kept for the summary."""
+
+    def __init__(self, corpus: Path | None = None) -> None:
+        super().__init__()
+        self._log = corpus / LOG if corpus else None
 
     def add(self, message: str) -> None:
         say(f"Error: {message}")
         self.append(message)
 
     def add_job(self, what: str, failure: Failure) -> None:
-        self.add(failure.reason if failure.expected else f"{what} failed: {failure.reason}")
+        """Report a job's failure. The traceback of an unexpected one goes to the corpus's log."""
+        message = failure.reason if failure.expected else f"{what} failed: {failure.reason}"
+        if failure.traceback:
+            entry = f"{time.strftime('%Y-%m-%d %H:%M:%S %z')} {what} failed\n{failure.traceback}"
+            if self._logged(entry):
+                message += f" (traceback in {self._log})"
+            else:
+                say(entry)
+        self.add(message)
+
+    def _logged(self, entry: str) -> bool:
+        if self._log:
+            with suppress(OSError):  # the corpus may be read-only to this user
+                with self._log.open("a", encoding="utf-8") as log:
+                    print(printable(entry), file=log)
+                return True
+        return False
 
 
 def attempt(function: Callable[[Job], Result], job: Job) -> Result | Failure:
@@ -43,9 +69,10 @@ def attempt(function: Callable[[Job], Result], job: Job) -> Result | Failure:
     except ChempipeError as error:
         return Failure(reason=str(error), expected=True, fatal=isinstance(error, SetupError))
     except OSError as error:
-        return Failure(reason=describe(error), fatal=error.errno in _FULL)
+        fatal = error.errno in _FULL
+        return Failure(reason=describe(error), fatal=fatal, traceback=traceback.format_exc())
     except Exception as error:
-        return Failure(reason=f"{type(error).__name__}: {error}")
+        return Failure(reason=f"{type(error).__name__}: {error}", traceback=traceback.format_exc())
 
 
 def worth_retrying(outcome: object) -> bool:

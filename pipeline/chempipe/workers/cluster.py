@@ -5,19 +5,23 @@ import logging
 import os
 import signal
 import tempfile
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
 import dask
-from distributed import Client, Nanny, Scheduler, SpecCluster, Status
+from distributed import Client, Nanny, Scheduler, Security, SpecCluster, Status, Worker
 
 from chempipe.errors import ChempipeError
 from chempipe.progress import say
 
-_LOOPBACK = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+_LOOPBACK = {"host": "127.0.0.1", "protocol": "tls", "dashboard": False}
+_WATCH_SECONDS = 2.0
+_REMINDER_SECONDS = 300.0
+_REPLACEMENT_SECONDS = 180.0  # that our own cluster may be without any worker
 _SETTINGS = {
     "distributed.nanny.pre-spawn-environ": {
         "MALLOC_TRIM_THRESHOLD_": None,  # Dask's own value makes the LSTM three times slower
@@ -36,6 +40,21 @@ _SETTINGS = {
     "distributed.diagnostics.nvml": False,
     "distributed.comm.timeouts.connect": "120s",
 }
+
+
+class _WithoutHttp:
+    """Dask opens an HTTP port even with no dashboard, and that port asks for no credentials."""
+
+    def start_http_server(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+
+class _Scheduler(_WithoutHttp, Scheduler):  # type: ignore[misc]
+    pass
+
+
+class _Worker(_WithoutHttp, Worker):  # type: ignore[misc]
+    pass
 
 
 class _Nanny(Nanny):  # type: ignore[misc]
@@ -62,6 +81,7 @@ def own_cluster(devices: Sequence[str]) -> Iterator[Client]:
     """Start a single-threaded worker for each value of CUDA_VISIBLE_DEVICES.
 
     A nanny replaces a worker that dies, and a worker ends when this process does, however it does.
+    Every port needs a TLS key that is made for this cluster, and reaches the workers by a pipe.
     """
     _silence_dask()
     environment = os.environ.copy()  # nannies change it
@@ -69,17 +89,27 @@ def own_cluster(devices: Sequence[str]) -> Iterator[Client]:
         stack.callback(_restore, environment)
         stack.enter_context(dask.config.set(_SETTINGS))
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="chempipe-"))
-        workers = {n: _worker(device, scratch) for n, device in enumerate(devices)}
-        scheduler = {"cls": Scheduler, "options": _LOOPBACK | {"port": 0, "protocol": "tcp"}}
+        security = Security.temporary()
+        common = _LOOPBACK | {"security": security}
+        workers = {n: _worker(device, scratch, common) for n, device in enumerate(devices)}
+        scheduler = {"cls": _Scheduler, "options": common | {"port": 0}}
         with _hiding_interrupts():
             try:
-                cluster = SpecCluster(workers, scheduler)
+                cluster = SpecCluster(workers, scheduler, security=security)
             except RuntimeError as error:
                 raise ChempipeError(
                     f"The workers did not start: {error.__cause__ or error} Try fewer --workers."
                 ) from None
             stack.enter_context(cluster)
-        yield stack.enter_context(Client(cluster, set_as_default=False))
+        client = stack.enter_context(Client(cluster, security=security, set_as_default=False))
+
+        def give_up(seconds: float) -> None:
+            if seconds >= _REPLACEMENT_SECONDS:
+                say("Every worker has died, and none could be started again.")
+                client.close()
+
+        stack.enter_context(_watching(client, give_up))
+        yield client
 
 
 @contextmanager
@@ -92,10 +122,41 @@ def existing_cluster(address: str) -> Iterator[Client]:
             f"{address}: no Dask scheduler answers there ({error}). "
             "Give the address that `dask scheduler` printed."
         ) from None
-    with client:
-        if not client.nthreads():
-            say(f"{address} has no workers yet. Waiting for one.")
+    reminders = 0
+
+    def remind(seconds: float) -> None:
+        nonlocal reminders
+        reminders = reminders if seconds else 0
+        if seconds >= reminders * _REMINDER_SECONDS:
+            reminders += 1
+            say(f"{address} has no workers. Waiting for one; Ctrl-C keeps the finished work.")
+
+    with client, _watching(client, remind):
         yield client
+
+
+@contextmanager
+def _watching(client: Client, without_workers: Callable[[float], None]) -> Iterator[None]:
+    """While the cluster has no worker, keep calling a function with how long that has lasted."""
+    ended = threading.Event()
+
+    def watch() -> None:
+        since = None
+        with suppress(Exception):  # the client has closed, which `dispatch` reports
+            while not ended.is_set():
+                if client.nthreads():
+                    since = None
+                elif not ended.is_set():
+                    now = time.monotonic()
+                    since = since or now
+                    without_workers(now - since)
+                ended.wait(_WATCH_SECONDS)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 def _silence_dask() -> None:
@@ -104,15 +165,16 @@ def _silence_dask() -> None:
         logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
-def _worker(device: str, scratch: str) -> dict[str, Any]:
+def _worker(device: str, scratch: str, common: dict[str, Any]) -> dict[str, Any]:
     options = {
+        "worker_class": _Worker,
         "nthreads": 1,
         "memory_limit": 0,  # Dask has nothing to spill, so could only pause or kill
         "local_directory": scratch,
         "env": {"CUDA_VISIBLE_DEVICES": device},
         "silence_logs": logging.CRITICAL,
     }
-    return {"cls": _Nanny, "options": _LOOPBACK | options}
+    return {"cls": _Nanny, "options": common | options}
 
 
 @contextmanager

@@ -1,6 +1,7 @@
-"""After some CUDA errors a process can never use its GPU again, and would fail all its shards."""
+"""Finding out that a GPU cannot be used: before any work, or after a CUDA error."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -8,11 +9,31 @@ from chempipe.progress import say
 from chempipe.workers.attempts import SetupError
 
 
+def working_device(gpu: bool | None) -> str:
+    """Choose torch's device. If `gpu` is None, that is a GPU only if a sum on it succeeds."""
+    import torch
+
+    if gpu is False or not (gpu or torch.cuda.device_count()):
+        return "cpu"
+    try:
+        with warnings.catch_warnings(action="ignore"):  # the error repeats them
+            torch.ones(1, device="cuda").add(1).item()
+    except (RuntimeError, AssertionError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        if gpu:
+            raise SetupError(
+                f"torch cannot use the GPU ({cause}). Check `nvidia-smi`, or give --gpus 0."
+            ) from None
+        say(f"torch cannot use the GPU ({cause}), so this worker uses the CPU.")
+        return "cpu"
+    return "cuda"
+
+
 @contextmanager
 def leaving_a_lost_gpu() -> Iterator[None]:
-    """If an error is of that kind, end this worker: its nanny starts another, and the job moves.
+    """End this worker after a CUDA error that would fail all its later jobs too.
 
-    A process that nobody would replace stops the run instead.
+    Its nanny starts another, and the job moves. A process that nobody would replace stops the run.
     """
     try:
         yield

@@ -8,7 +8,8 @@ from functools import partial
 
 from chempipe.errors import ChempipeError, UsageError
 from chempipe.workers.attempts import Failure, Job, Result, persist
-from chempipe.workers.devices import allowed_cores, choose_gpus, default_workers, share_out
+from chempipe.workers.devices import choose_gpus, default_workers, is_default_gpu, share_out
+from chempipe.workers.limits import allowed_cores
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,7 @@ class Pool:
 
     workers: int | None = None
     gpus: Sequence[str] = ()
+    gpus_required: bool = False  # the user asked for them, so the CPU will not do
     scheduler: str | None = None
 
     @classmethod
@@ -28,20 +30,26 @@ class Pool:
         if workers and gpus and workers < gpus:
             raise UsageError(f"--gpus {gpus} needs at least {gpus} --workers: one for each GPU.")
         chosen = [] if scheduler else choose_gpus(gpus)[:workers]
-        return cls(workers=workers, gpus=chosen, scheduler=scheduler)
+        return cls(workers=workers, gpus=chosen, gpus_required=bool(gpus), scheduler=scheduler)
+
+    @property
+    def use_gpu(self) -> bool | None:
+        """Whether a job must use a GPU. None means that it takes one if it has one that works."""
+        return None if self.scheduler or (self.gpus and not self.gpus_required) else bool(self.gpus)
 
     @contextmanager
     def processes(
         self, function: Callable[[Job], Result], jobs: Sequence[Job], large: bool
     ) -> Iterator[Iterator[tuple[int, Result | Failure]]]:
         """Yield each job's index and outcome as it ends. Small work stays in this process."""
-        if not jobs or not (self.scheduler or self.workers or (large and len(jobs) > 1)):
+        other_gpu = self.gpus and not is_default_gpu(self.gpus[0])
+        if not jobs or not (self.scheduler or self.workers or other_gpu or (large and jobs[1:])):
             yield _checked(enumerate(persist(function, job) for job in jobs))
             return
         from chempipe.workers.cluster import existing_cluster, own_cluster
         from chempipe.workers.dispatch import dispatch
 
-        size = min(self.workers or default_workers(len(self.gpus)), len(jobs))
+        size = min(self.workers or default_workers(self.gpus), len(jobs))
         devices = share_out(self.gpus, size)
         with existing_cluster(self.scheduler) if self.scheduler else own_cluster(devices) as client:
             yield _checked(dispatch(client, function, jobs))

@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from chempipe import bundles
+from chempipe.cache import cache_folder
 from chempipe.corpus.files import digest_of
 from chempipe.corpus.records import Method
 from chempipe.errors import ChempipeError
 from chempipe.progress import describe
 from chempipe.workers.attempts import SetupError
+from chempipe.workers.gpu_faults import working_device
 
 if TYPE_CHECKING:
     from chempipe.annotator import Annotator
@@ -60,20 +62,18 @@ def dictionary_of(method: Method) -> Path:
 
 
 def annotator(method: Method, gpu: bool | None) -> "Annotator":
-    """This thread's annotator. If `gpu` is None, it takes one if it sees one."""
+    """This thread's annotator. If `gpu` is None, it takes one if it has one that works."""
     for name in _SHAPE_CACHES:
         os.environ.setdefault(name, "64")
-    import torch
-
     from chempipe.annotator import Annotator, prepare_worker
 
     prepare_worker()
     if getattr(_own, "key", None) != (method, gpu):
         keep_freed_memory()
         _own.key = _own.annotator = None
-        device = "cuda" if gpu is not False and torch.cuda.is_available() else "cpu"
-        if gpu and device == "cpu":
-            raise SetupError("torch cannot use the GPU. Check `nvidia-smi`, or give --gpus 0.")
+        device = working_device(gpu)
+        if device == "cuda" and not os.access(os.path.expanduser("~"), os.W_OK):  # noqa: PTH111
+            _move_triton_cache()
         with _setting_up():
             loaded = Annotator(bundles.find_model(method.model), dictionary_of(method), device)
             if describe_method(method.model, dictionary_of(method)).annotator != method.annotator:
@@ -85,6 +85,12 @@ def annotator(method: Method, gpu: bool | None) -> "Annotator":
         gc.freeze()  # or every full collection, and the exit, walks all of torch and numba
     resident: Annotator = _own.annotator
     return resident
+
+
+def _move_triton_cache() -> None:
+    """Triton keeps its compiled kernels in the home folder, and cannot do without a folder."""
+    if folder := cache_folder():
+        os.environ.setdefault("TRITON_HOME", str(folder))
 
 
 def tagger(dictionary: Path, fingerprint: str) -> "Tagger":
