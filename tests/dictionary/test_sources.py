@@ -69,6 +69,18 @@ name: part of
 """
 
 
+def test_obo_modifiers_and_comments(read):
+    [record] = read(
+        '[Term]\nid: MONDO:3 ! three\nname: poly{zorb} pox {source="a ! b"} ! c\n'
+        'xref: MESH:D900001 {source="MONDO:relatedTo"}\nxref: MESH:D900002 ! the same\n'
+        'synonym: "zorb ! itch" EXACT [] {source="x"}\nsynonym: "old pox" EXACT DEPRECATED []\n'
+        'synonym: "other pox" RELATED EXCLUDE []\n'
+        "[Term]\nid: MONDO:4\nname: gone\nis_obsolete: true ! merged\n"
+    )
+    assert plain([record]) == [(["poly{zorb} pox", "zorb ! itch"], ["MESH:D900002"], DISEASE)]
+    assert record.loose_names == ["old pox"]
+
+
 def test_obo(read):
     [record] = read(OBO)
     assert plain([record]) == [(["quill fever", '"Q" ague'], ["MESH:D900003"], DISEASE)]
