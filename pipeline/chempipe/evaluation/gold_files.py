@@ -55,18 +55,26 @@ def read_gold(paths: Sequence[Path], *, checked: bool = False) -> Gold:
 def _check_span(
     place: str, passages: Sequence[Mapping[str, Any]], start: int, end: int, text: str
 ) -> None:
-    """Punctuation may differ, as it does in some public corpora."""
+    """Refuse a mention that is not at its offsets. Punctuation may differ, as in public corpora."""
     found = " ".join(
         p["text"][max(start - p["offset"], 0) : end - p["offset"]]
         for p in passages
         if p["offset"] < end and start < p["offset"] + len(p["text"])
     )
-    if not found or _PUNCTUATION.sub("", text).lower() not in _PUNCTUATION.sub("", found).lower():
+    same = _PUNCTUATION.sub("", text).lower() in _PUNCTUATION.sub("", found).lower()
+    if not found or not (same or _is_folded(found, text)):
         raise InputError(
             f"{place}: the mention {text!r} is at {start} to {end}, where the text has "
             f"{repr(found[:80]) if found else 'nothing'}. Correct the offsets: they count "
             "characters, not bytes."
         )
+
+
+def _is_folded(original: str, text: str) -> bool:
+    """Whether `text` is `original` in ASCII, letter for letter, as PubTator3 writes a for α."""
+    pairs = zip(original, text, strict=False)
+    folded = all(a == b or (b.isascii() and not a.isascii()) for a, b in pairs)
+    return folded and len(original) == len(text)
 
 
 def _read_input(path: Path, checked: bool) -> list[Gold]:

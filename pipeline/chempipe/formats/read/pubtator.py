@@ -64,6 +64,8 @@ def _document(block: _Block) -> Document:
     id_, title, abstract = text[1], first[text.end() :], ""
     if rows and rows[0][1].startswith(f"{id_}|a|"):
         abstract = rows.pop(0)[1][text.end() :]
+    if title != title.rstrip() and _counts_without_padding(title, abstract, rows):
+        title = title.rstrip()
     annotations, relations = [], []
     for number, row in rows:
         cells = row.rstrip("\t ").split("\t")
@@ -79,6 +81,17 @@ def _document(block: _Block) -> Document:
         annotations=annotations,
         relations=relations,
     )
+
+
+def _counts_without_padding(title: str, abstract: str, rows: _Block) -> bool:
+    """Whether the spaces that end a title came after its mentions' offsets were counted."""
+    cells = (row.split("\t") for _, row in rows)
+    mentions = [c for c in cells if len(c) > 3 and c[1].isdecimal() and len(c[1]) < 10]
+
+    def fitting(text: str) -> int:
+        return sum(text.startswith(mention[3].strip(), int(mention[1])) for mention in mentions)
+
+    return fitting(f"{title.rstrip()} {abstract}") > fitting(f"{title} {abstract}")
 
 
 def _annotation(cells: list[str], title_length: int, number: int) -> Annotation:
