@@ -214,6 +214,10 @@ def test_bundled_recipes_read_no_test_split(name):
         ('corpora.train.head = "v1.2"', "head named v1.2"),
         ('corpora.train.head = "other"', "no corpus trains the head main"),
         ("seed = -1", "seed"),
+        (
+            'network = {learned_size=0, casing_size=0, characters="none", lstm_features=[]}',
+            "no inputs",
+        ),
         ("stages.main.corpora.train = inf", "corpora"),
         ('corpora.dev.labels = "teachers"', "Name them in `teachers`"),
         ("network.tune_vectors = true", "needs vectors"),

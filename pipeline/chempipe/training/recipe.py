@@ -104,6 +104,10 @@ def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
         raise InputError(f"{path}: `start_from` decides the network. Remove it or [network].")
     if recipe.network.tune_vectors and not (recipe.vectors.file or recipe.vectors.text):
         raise InputError(f"{path}: `tune_vectors` needs vectors. Set `vectors.file`, or remove it.")
+    network = recipe.network
+    sources = recipe.vectors.file, recipe.vectors.text, network.learned_size, network.casing_size
+    if not any(sources) and network.characters == "none" and not network.lstm_features:
+        raise InputError(f"{path}: the network has no inputs. Set `vectors` or `learned_size`.")
     trained = {name for stage in recipe.stages.values() for name in stage.corpora}
     if unknown := {*trained, *recipe.validation} - set(recipe.corpora):
         raise InputError(
