@@ -47,6 +47,24 @@ def test_commands_import_only_what_they_need(bench, args, unwanted):
     assert "click" in imported and not imported & unwanted
 
 
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("ingest in.jsonl >&-", 0, "holds 1 live"),
+        ("ingest in.jsonl <&- >&- 2>&-", 0, ""),
+        ("status --json >&-", 1, "standard output is closed"),
+        ("export --out - >&-", 1, "standard output is closed"),
+        ("--help >&-", 1, "standard output is closed"),
+        ("status >/dev/full", 1, "No space left"),
+    ],
+)
+def test_a_closed_or_full_standard_output(bench, command, status, message):
+    bench.run("annotate", jsonl("in.jsonl", {1: "aspirin"}))
+    line = ["sh", "-c", f'"$0" -m chempipe {command}', sys.executable]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert done.returncode == status and message in done.stderr and "Traceback" not in done.stderr
+
+
 def test_log_lines_give_rate_and_time_left_as_plain_text(monkeypatch, capsys):
     clock = iter([0, 20, 20, 20])
     monkeypatch.setattr(progress.time, "monotonic", lambda: next(clock, 20))

@@ -29,19 +29,57 @@ class _Commands(click.Group):
             return None
         return cast(click.Command, importlib.import_module(f"{__name__}.{cmd_name}").command)
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        _reopen_closed_streams()
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:  # in printing the help or the version
+            sys.exit(_report(error))
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
         except KeyboardInterrupt:
             say("Interrupted. Finished work is kept: run the same command again to go on.")
             ctx.exit(130)
         except (ChempipeError, OSError) as error:
-            if isinstance(error, OSError) and error.errno == errno.EPIPE:
-                # The reader, such as `head`, has had enough. Python flushes once more at exit.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                ctx.exit(141)
-            say(f"Error: {describe(error)}")
-            ctx.exit(2 if isinstance(error, UsageError) else 1)
+            ctx.exit(_report(error))
+
+
+def _report(error: ChempipeError | OSError) -> int:
+    """Say what went wrong, and return the exit status."""
+    code = error.errno if isinstance(error, OSError) and not error.filename else None
+    if code == errno.EPIPE:  # the reader, such as `head`, has had enough
+        _discard_output()
+        return 141
+    if code == errno.EBADF:
+        say("Error: standard output is closed. Send it to a file, or to /dev/null.")
+    else:
+        say(f"Error: {describe(error)}")
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+    return 2 if isinstance(error, UsageError) else 1
+
+
+def _discard_output() -> None:
+    """Python flushes standard output once more at exit, and would print that failure too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _reopen_closed_streams() -> None:
+    """Fill the standard descriptors that a service closed, lest a corpus's file get one of them.
+
+    Standard output stays unwritable, so that a result which is sent there is not lost in silence.
+    """
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, mode))
 
 
 def _print_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
