@@ -3,9 +3,18 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from chempipe.errors import ChempipeError, InputError, UsageError
+from chempipe.errors import ChempipeError, IncompleteError, InputError, UsageError
 
-__all__ = ["ChempipeError", "Corpus", "InputError", "Mention", "Pipeline", "UsageError", "load"]
+__all__ = [
+    "ChempipeError",
+    "Corpus",
+    "IncompleteError",
+    "InputError",
+    "Mention",
+    "Pipeline",
+    "UsageError",
+    "load",
+]
 
 if TYPE_CHECKING:
     from chempipe.api.corpus import Corpus

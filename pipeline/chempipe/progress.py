@@ -37,6 +37,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def speed(documents: int, seconds: float) -> str:
+    """Such as "in 2.0 s (1,500 a second)"."""
+    return f"in {seconds:.1f} s" + (f" ({documents / seconds:,.0f} a second)" if documents else "")
+
+
 def describe(error: BaseException) -> str:
     """An error as a message. The system's own get their file's name and a remedy."""
     if not isinstance(error, OSError) or not error.errno:

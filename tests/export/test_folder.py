@@ -15,7 +15,7 @@ def test_only_changed_shards_are_rewritten_in_every_format(bench):
     medline(1, citation(1, "One"))
     medline(2, citation(2, "Two"))
     bench.run("annotate", "dumps", "--format", "bioc-json", "--compress")
-    bench.run("export")
+    bench.run("export", "--format", "pubtator", "--no-compress")
     medline(3, citation(1, "New"))
     assert bench.json("annotate", "dumps")["written"] == 2
     files = snapshot("annotations")

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from chempipe.api.stages import Stages, as_path
+from chempipe.corpus.files import real_path
 from chempipe.corpus.ledger import Ledger
 from chempipe.corpus.query import LIVE_DOCUMENT, live_shards, mention_rows, read_shard
 from chempipe.corpus.records import Mask, Shard
@@ -77,11 +79,14 @@ class Rows:
         return frame
 
 
-class Corpus:
-    """The folder that `chempipe ingest` wrote. Revised and deleted records are left out."""
+class Corpus(Stages):
+    """A corpus's folder. Revised and deleted records are left out of its rows.
 
-    def __init__(self, path: str | Path = "corpus") -> None:
-        self.path = Ledger(Path(path)).root
+    With `create`, the folder need not be there yet: the first `ingest` or `annotate` makes it.
+    """
+
+    def __init__(self, path: str | Path = "corpus", *, create: bool = False) -> None:
+        self.path = real_path(as_path(path)) if create else Ledger(as_path(path)).root
 
     def __repr__(self) -> str:
         return f"Corpus({str(self.path)!r})"

@@ -1,7 +1,5 @@
 """`chempipe ingest`."""
 
-import time
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -28,20 +26,10 @@ def command(
     Example:
       chempipe ingest baseline/ updatefiles/
     """
-    from chempipe.corpus.ledger import changing
-    from chempipe.corpus.live import LIVE, publish
     from chempipe.stages.ingest import ingest
-    from chempipe.workers.attempts import Failures
-    from chempipe.workers.pool import Pool
 
-    started, failures = time.monotonic(), Failures()
-    with changing(corpus, create=True) as run:
-        done = ingest(run, inputs, Pool(workers=workers), failures, mix_years)
-        live = publish(run).count(LIVE)
-    seconds = time.monotonic() - started
-    if run.contents.run:
-        run_options.say_ingested(done, seconds)
-        say(f"{corpus}/ holds {count(live, 'live document')}.")
-    summary = {"run": run.contents.run, "documents": live, **asdict(done), "seconds": seconds}
+    done = ingest(corpus, inputs, workers=workers, mix_years=mix_years)
+    if done.run:
+        say(f"{corpus}/ holds {count(done.documents, 'live document')}.")
     next_ = f"chempipe annotate{run_options.corpus_flag(corpus)}"
-    run_options.close(summary, failures, as_json, next_)
+    run_options.close(done, as_json, next_)

@@ -3,14 +3,37 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 
 from chempipe import bundles
 
+
+class NonEmptyPath(click.Path):
+    """Refuses an empty path: an unset shell variable, which would mean the current folder."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("the path is empty.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+class Dictionary(NonEmptyPath):
+    """A dictionary's path, or `default` for the bundled one."""
+
+    def __init__(self) -> None:
+        super().__init__(exists=True, dir_okay=False, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value in ("default", bundles.DICTIONARY):
+            return bundles.DICTIONARY
+        return super().convert(value, param, ctx)
+
+
 corpus = click.option(
     "--corpus",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=NonEmptyPath(file_okay=False, path_type=Path),
     default="corpus",
     envvar="CHEMPIPE_CORPUS",
     show_default=True,
@@ -26,9 +49,9 @@ model = click.option(
 )
 dictionary = click.option(
     "--dictionary",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    default=bundles.DICTIONARY,
-    help="A file that `chempipe dictionary build` wrote.  [default: the bundled MeSH]",
+    type=Dictionary(),
+    default="default",
+    help="A file that `chempipe dictionary build` wrote.  [default: the bundled one]",
 )
 workers = click.option(
     "--workers",
@@ -49,7 +72,7 @@ def _check_page(_: click.Context, __: click.Parameter, path: Path | None) -> Pat
 
 html = click.option(
     "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=NonEmptyPath(dir_okay=False, path_type=Path),
     callback=_check_page,
     help="Write a self-contained web page to this file.",
 )

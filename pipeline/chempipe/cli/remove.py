@@ -22,14 +22,10 @@ def command(inputs: tuple[Path, ...], corpus: Path, as_json: bool) -> None:
     Example:
       chempipe remove updatefiles/pubmed26n1335.xml.gz
     """
-    from chempipe.corpus.intake import remove_inputs
-    from chempipe.corpus.ledger import changing
-    from chempipe.corpus.live import LIVE, publish
+    from chempipe.stages.remove import remove
 
-    with changing(corpus) as run:
-        removed = remove_inputs(run, inputs)
-        live = publish(run).count(LIVE)
-    say(f"Removed {count(len(removed), 'input')}. {corpus}/ holds {count(live, 'live document')}.")
-    summary = {"run": run.number, "removed": [i.source.path for i in removed], "documents": live}
+    done = remove(corpus, inputs)
+    live = count(done.documents, "live document")
+    say(f"Removed {count(len(done.removed), 'input')}. {corpus}/ holds {live}.")
     next_ = f"chempipe annotate{run_options.corpus_flag(corpus)}, to bring the export up to date"
-    run_options.close(summary, [], as_json, next_)
+    run_options.close(done, as_json, next_)

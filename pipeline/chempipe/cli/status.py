@@ -40,10 +40,17 @@ def command(corpus: Path, verify: bool, list_inputs: bool, as_json: bool) -> Non
     from chempipe.corpus.live import resolve
     from chempipe.corpus.nlm import describe_gaps
     from chempipe.corpus.parquet import DamageError
-    from chempipe.corpus.status import count_records, find_faults, missing_nlm_files, rejections
+    from chempipe.corpus.status import (
+        count_records,
+        find_faults,
+        find_unfinished,
+        missing_nlm_files,
+        rejections,
+    )
 
     ledger = Ledger(corpus)
     faults, gaps = find_faults(ledger, verify), missing_nlm_files(ledger)
+    faults += find_unfinished(ledger) if verify else []
     for fault in faults:
         say(f"Error: {fault}.")
     counts, rejected = {}, list[str]()
@@ -73,7 +80,7 @@ def command(corpus: Path, verify: bool, list_inputs: bool, as_json: bool) -> Non
 
     next_ = f"chempipe annotate{run_options.corpus_flag(corpus)}"
     if faults:
-        say(f"{count(len(faults), 'stored file')} missing or damaged. To repair: {next_}")
+        say(f"{count(len(faults), 'stored file')} missing, damaged or stale. To repair: {next_}")
         raise click.exceptions.Exit(1)
     if verify:
         say("Verified: every stored file has its recorded checksum.")

@@ -4,22 +4,13 @@ Workers write only into a run's staging folder. The process that holds the lock 
 into place, so a worker that outlives its run can change nothing that counts.
 """
 
-import fcntl
 import hashlib
 import os
-import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-
-from filelock import FileLock, Timeout
-
-from chempipe.errors import ChempipeError
-
-LOCK = ".chempipe-lock"
-_STAGING = ".chempipe-staging-"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,49 +18,6 @@ class Staged:
     path: Path
     size: int
     sha256: str
-
-
-@contextmanager
-def owning(folder: Path) -> Iterator[Path]:
-    """Lock a folder, and yield a staging folder in it. The lock ends when its process does."""
-    absent = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / LOCK, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise _in_use(folder) from None
-    except OSError as error:
-        error.filename = str(folder)  # the lock is no file of the user's
-        raise
-    staging = folder / f"{_STAGING}{uuid.uuid4().hex}"
-    try:
-        for abandoned in folder.glob(f"{_STAGING}*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        staging.mkdir()
-        yield staging
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        (folder / LOCK).unlink(missing_ok=True)
-        lock.release()
-        if absent:
-            with suppress(OSError):  # unless something was put there
-                folder.rmdir()
-
-
-def check_idle(folder: Path) -> None:
-    """Refuse a folder that a run owns. This needs no right to write there."""
-    with suppress(OSError), (folder / LOCK).open("rb") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise _in_use(folder) from None
-
-
-def _in_use(folder: Path) -> ChempipeError:
-    return ChempipeError(
-        f"{folder}: in use by another chempipe that is running. Wait for it to end."
-    )
 
 
 def real_path(path: Path) -> Path:

@@ -2,17 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from chempipe.corpus.files import checksum, real_path
+from chempipe.corpus.files import checksum
 from chempipe.corpus.ledger import Run
 from chempipe.corpus.nlm import nlm_name, year_of
 from chempipe.corpus.parquet import find_fault
 from chempipe.corpus.records import Input, Source
 from chempipe.corpus.shards import IngestJob
-from chempipe.corpus.walk import walk
 from chempipe.errors import InputError, UsageError
 from chempipe.formats.read import open_bytes
 from chempipe.progress import describe, say
@@ -152,31 +151,6 @@ class Intake:
                         "Start a new --corpus for each year, or give --mix-years."
                     )
                 years[year_of(name)] = name
-
-
-def remove_inputs(run: Run, paths: Sequence[Path]) -> list[Input]:
-    """Take out inputs, each given by its path, a folder above it, or its name in `status`."""
-    held, chosen = run.inputs(), dict[str, Input]()
-    for given in paths:
-        path, nlm = real_path(given), nlm_name(given.name)
-        linked = {str(file.resolve()) for file in walk([given], run, lambda message: None)}
-        found = [
-            input_
-            for input_ in held
-            if Path(input_.source.path).is_relative_to(path)
-            or input_.source.path in linked
-            or (nlm and input_.source.nlm == nlm)
-        ] or [input_ for input_ in held if input_.source.name == str(given)]
-        if not found:
-            raise UsageError(
-                f"{given}: not in the corpus, so nothing was removed. "
-                "`chempipe status --inputs` lists what is."
-            )
-        chosen |= {input_.source.key: input_ for input_ in found}
-    dropped = {key: None for input_ in chosen.values() for key in _dropping(input_)}
-    inputs = {key: _retired(input_, run) for key, input_ in chosen.items()}
-    run.record(inputs=inputs, mentions=dropped, tags=dropped)
-    return list(chosen.values())
 
 
 def _beginning(file: Path) -> bytes:

@@ -1,14 +1,20 @@
 """An input's keys: the few small columns that say which records are live, and which changed."""
 
 import hashlib
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from chempipe.corpus.parquet import Stored, stage_table
 from chempipe.corpus.records import Array
 
 VERSION_BITS = 30
+KEYS_VERSION = 2  # version 1 lacks the outline
+
+# What, beside its id, decides whether a record is exported and under which ids.
+OUTLINE = pa.schema([("passages", pa.int32()), ("year", pa.int32()), ("language", pa.string())])
 
 # A row for each record in file order, then one for each deletion, which has no hashes.
 KEYS = pa.schema(
@@ -17,6 +23,7 @@ KEYS = pa.schema(
         ("key", pa.int64()),  # PMID and version; null unless records replace one another
         ("text_hash", pa.uint64()),  # of all that the annotator reads, and the id
         ("record_hash", pa.uint64()),  # of that and every other column
+        *OUTLINE,
     ]
 )
 
@@ -33,14 +40,24 @@ def record_keys(documents: pa.RecordBatch, keyed: bool) -> pa.Table:
     rest = documents.drop_columns(["passages"]).columns
     record = text ^ _hashes([*rest, passage_fields("section", "infons")])
     key = _key(ids, documents["version"]) if keyed else pa.nulls(len(ids), pa.int64())
-    return pa.table([ids, key, text, record], schema=KEYS)
+    details = (outline(documents[name], name) for name in OUTLINE.names)
+    return pa.table([ids, key, text, record, *details], schema=KEYS)
+
+
+def outline(column: pa.Array, name: str) -> pa.Array:
+    """A column of `OUTLINE`, from the documents' column of the same name."""
+    return pc.list_value_length(column) if name == "passages" else column
 
 
 def deletion_keys(deleted: list[tuple[str, int]]) -> pa.Table:
     ids = pa.array([pmid for pmid, _ in deleted], pa.string())
     versions = pa.array([version for _, version in deleted], pa.int32())
-    none = pa.nulls(len(ids), pa.uint64())
-    return pa.table([ids, _key(ids, versions), none, none], schema=KEYS)
+    unknown = (pa.nulls(len(ids), kind) for kind in KEYS.types[2:])
+    return pa.table([ids, _key(ids, versions), *unknown], schema=KEYS)
+
+
+def stage_keys(staging: Path, name: str, keys: pa.Table) -> Stored:
+    return stage_table(staging, f"keys/{name}", keys, use_dictionary=OUTLINE.names)
 
 
 def _key(pmids: pa.StringArray, versions: pa.Int32Array) -> pa.Int64Array:

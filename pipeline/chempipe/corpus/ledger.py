@@ -3,19 +3,23 @@
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from chempipe.corpus.files import owning, real_path, sync_folder
+from chempipe import bundles
+from chempipe.corpus.files import real_path, sync_folder
 from chempipe.corpus.journal import Journal
+from chempipe.corpus.lock import check_unshared, owning, sharing
 from chempipe.corpus.parquet import DAMAGED, Stored, staged_path
-from chempipe.corpus.records import Contents, Input, Mask, Mentions, Shard, unpack
+from chempipe.corpus.records import Contents, Input, Mask, Mentions, Method, Shard, unpack
 from chempipe.errors import UsageError
 
 LEDGER = "chempipe-ledger.jsonl"
 KINDS = ("documents", "keys", "rejected", "mentions", "tags")
+_RENAMED = {("default", "b62576bd0badb867"): "bc5cdr"}  # by name and checksum in release 0.1.0
 
 
 class Ledger:
@@ -25,6 +29,7 @@ class Ledger:
         self.root = _existing(folder)
         self._journal = Journal.read(self.root / LEDGER, Contents)
         self.contents = self._journal.state
+        self.contents.method = _with_current_name(self.contents.method)
 
     def inputs(self, run: int | None = None) -> list[Input]:
         """The inputs now, or when `run` ended, in the order that they apply: NLM's files last."""
@@ -112,6 +117,7 @@ def changing(folder: Path, create: bool = False) -> Iterator[Run]:
     with owning(root) as staging:
         if not ledger.exists():
             Journal(ledger, Contents(id=uuid.uuid4().hex)).compact(staging)
+        check_unshared(ledger)
         run = Run(root, staging)
         try:
             run.sweep()
@@ -122,12 +128,27 @@ def changing(folder: Path, create: bool = False) -> Iterator[Run]:
                 ledger.unlink()
 
 
+@contextmanager
+def reading(folder: Path) -> Iterator[Ledger]:
+    """Open a corpus between runs, and let none start until the reader is done."""
+    with sharing(_existing(folder) / LEDGER):
+        yield Ledger(folder)
+
+
 def _existing(folder: Path) -> Path:
     if not (folder / LEDGER).is_file():
         raise UsageError(
             f"{folder}: no corpus is there. Run `chempipe ingest INPUT`, or give another --corpus."
         )
     return folder.resolve()
+
+
+def _with_current_name(method: Method | None) -> Method | None:
+    """Call a bundled model by the name that it has now, and not by one that another has taken."""
+    if method and (name := _RENAMED.get((method.model, method.model_checksum))):
+        taken = bundles.fingerprint(bundles.find_model(method.model)) != method.model_checksum
+        return replace(method, model=name) if taken else method
+    return method
 
 
 def _precedence(input_: Input) -> tuple[str, int, int]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.corpus.files import digest_of
+from chempipe.corpus.history import complete_retired_keys
 from chempipe.corpus.keys import VERSION_BITS
 from chempipe.corpus.ledger import Ledger, Run
 from chempipe.corpus.parquet import find_fault, read_table, stage_table
@@ -95,13 +96,19 @@ def _apply(root: Path, inputs: Sequence[Input]) -> dict[str, Array]:
 
 def publish(run: Run) -> Fates:
     """Resolve, and list the rows that are not live where other tools can join on them."""
+    complete_retired_keys(run)
     fates, contents = resolve(run), run.contents
-    inputs = digest_of([(input_.source.key, input_.keys) for input_ in fates.inputs])
+    inputs = fingerprint_inputs(fates.inputs)
     sound = contents.excluded and not find_fault(run.root, contents.excluded)
     if contents.run and not (sound and contents.excluded_for == inputs):
         file = stage_table(run.staging, EXCLUDED, _excluded(fates))
         run.record([file], excluded=file, excluded_for=inputs)
     return fates
+
+
+def fingerprint_inputs(inputs: Sequence[Input]) -> str:
+    """What `excluded.parquet` depends on."""
+    return digest_of([(input_.source.key, input_.keys) for input_ in inputs])
 
 
 def _excluded(fates: Fates) -> pa.Table:

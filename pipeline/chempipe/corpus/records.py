@@ -47,6 +47,7 @@ class Input:
     keyed: bool
     shards: list[Shard]
     keys: Stored
+    keys_version: int = 1
     deletions: int
     rejected: int
     rejections: Stored | None
@@ -95,6 +96,7 @@ class Contents:
     id: str
     run: int = 0
     method: Method | None = None
+    annotator_run: int = 0  # the last run to change `method.annotator`; 0.1.0 did not record it
     excluded: Stored | None = None
     excluded_for: str = ""  # a fingerprint of the inputs that it was worked out from
     inputs: dict[str, Input] = field(default_factory=dict)  # by `Source.key`

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.corpus.files import checksum
-from chempipe.corpus.keys import KEYS, deletion_keys, record_keys
+from chempipe.corpus.keys import KEYS, KEYS_VERSION, deletion_keys, record_keys, stage_keys
 from chempipe.corpus.parquet import stage_table
 from chempipe.corpus.records import Array, Input, Shard, Source
 from chempipe.errors import InputError
@@ -64,7 +64,8 @@ def ingest_file(job: IngestJob) -> Input:
         format=batch.format,
         keyed=batch.keyed,
         shards=shards,
-        keys=stage_table(job.staging, f"keys/{source.name}", key_table, use_dictionary=False),
+        keys=stage_keys(job.staging, source.name, key_table),
+        keys_version=KEYS_VERSION,
         deletions=len(deleted),
         rejected=len(rejected),
         rejections=rejections,

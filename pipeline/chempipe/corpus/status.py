@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from chempipe.corpus.ledger import Ledger
-from chempipe.corpus.live import DELETED, LIVE, SUPERSEDED, Fates
+from chempipe.corpus.live import DELETED, EXCLUDED, LIVE, SUPERSEDED, Fates, fingerprint_inputs
+from chempipe.corpus.lock import is_idle
 from chempipe.corpus.nlm import gaps
 from chempipe.corpus.parquet import Stored, find_fault, read_table
 from chempipe.corpus.records import Input
@@ -67,6 +68,21 @@ def find_faults(ledger: Ledger, thorough: bool) -> list[str]:
         return []
     still_needed = set(_needed_files(Ledger(ledger.root)))  # a run may have replaced some since
     return [fault for file, fault in faults.items() if fault and file in still_needed]
+
+
+def find_unfinished(ledger: Ledger) -> list[str]:
+    """What an interrupted run has left out of date for the tools that read the Parquet files."""
+    contents, root = ledger.contents, ledger.root
+    retired = (s.file.path for i in contents.inputs.values() if i.retired for s in i.shards)
+    faults = [
+        f"{root / path}: its input was replaced or removed, but it is still there"
+        for path in retired
+        if (root / path).exists()
+    ]
+    if contents.run and contents.excluded_for != fingerprint_inputs(ledger.inputs()):
+        faults.append(f"{root / EXCLUDED}.parquet: out of date, since a run was interrupted")
+    # A run that is under way, or that has ended since, puts both right itself.
+    return faults if faults and is_idle(root) and Ledger(root).contents == contents else []
 
 
 def _needed_files(ledger: Ledger) -> list[Stored]:

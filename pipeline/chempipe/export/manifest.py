@@ -1,5 +1,6 @@
 """manifest.json: what an output folder holds. While a run changes it, a journal stands in."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,8 @@ from chempipe.formats.write.options import Options
 MANIFEST = "manifest.json"
 JOURNAL = ".chempipe-export.jsonl"
 DELETED_IDS = "deleted.txt"
+EDITED = ".edited"  # ends the name of a file that was set aside; `-2` and so on may follow
+_SEAL = "seal"
 _GENERATOR = b'"generator": "chempipe"'
 
 
@@ -21,7 +24,7 @@ _GENERATOR = b'"generator": "chempipe"'
 class Exported:
     size: int
     sha256: str
-    modified: int  # in nanoseconds: a file that has been touched is written again
+    modified: int  # in nanoseconds: a file that has been touched has its checksum checked
     fingerprint: str = ""  # of all that it was made from
     format: str | None = None  # None for a map of ids, or the list of deleted ones
     documents: int = 0
@@ -36,6 +39,8 @@ class Holdings:
     changed_since: int | None = None
     formats: dict[str, Options] = field(default_factory=dict)
     files: dict[str, Exported] = field(default_factory=dict)
+    # The checksums of our older files, which a crash may have left under the names of newer ones.
+    replacing: dict[str, str] = field(default_factory=dict)
 
 
 def read_holdings(folder: Path) -> Journal[Holdings] | None:
@@ -58,11 +63,27 @@ def exported_names(folder: Path, corpus: str | None = None) -> set[str]:
     except ChempipeError:  # which files are ours is unknown, so none is taken for an input unasked
         return set() if corpus else {path.name for path in folder.iterdir() if path.is_file()}
     if journal and corpus in (None, journal.state.corpus):
-        return {MANIFEST, *journal.state.files}
+        edited = (path.name for path in folder.glob(f"*{EDITED}*"))
+        return {MANIFEST, *journal.state.files, *edited}
     return set()
 
 
 def encode_manifest(holdings: Holdings, summary: dict[str, Any]) -> bytes:
     fields = {"generator": "chempipe", "format": FORMAT, **summary, **vars(holdings)}
     fields["files"] = dict(sorted(holdings.files.items()))
-    return json.dumps(msgspec.to_builtins(fields), indent=1).encode() + b"\n"
+    del fields["replacing"]
+    return _sealed(msgspec.to_builtins(fields))
+
+
+def is_sealed(manifest: bytes) -> bool:
+    """Whether a manifest is as chempipe wrote it. One of release 0.1.0, with no seal, counts."""
+    try:
+        fields = dict(json.loads(manifest))
+    except (ValueError, TypeError):
+        return False
+    return fields.pop(_SEAL, None) is None or _sealed(fields) == manifest
+
+
+def _sealed(fields: dict[str, Any]) -> bytes:
+    seal = hashlib.sha256(json.dumps(fields).encode()).hexdigest()[:16]
+    return json.dumps(fields | {_SEAL: seal}, indent=1).encode() + b"\n"

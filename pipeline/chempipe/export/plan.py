@@ -6,87 +6,60 @@ from pathlib import Path
 
 from chempipe.corpus.files import digest_of
 from chempipe.corpus.ledger import Ledger
-from chempipe.corpus.live import Fates
-from chempipe.corpus.parquet import find_fault
-from chempipe.corpus.records import Mask, Method, Shard, pack
+from chempipe.corpus.live import Fates, by_shard
+from chempipe.corpus.records import Shard, pack
 from chempipe.corpus.unique_ids import count_earlier_uses
-from chempipe.export.deltas import Changes
-from chempipe.formats.write.options import Options
-from chempipe.stages.shard_task import Annotation, Request, ShardJob
+from chempipe.export.deltas import Delta
+from chempipe.export.selection import Selection
+from chempipe.export.shard_files import Request
 
 
 class Plan:
+    """A delta's plan depends on the mentions, so make that one once they are all there."""
+
     def __init__(
         self,
         ledger: Ledger,
         fates: Fates,
-        formats: Sequence[Options],
+        selections: Sequence[Selection],
         since: int | None,
-        staging: Path = Path(),
+        staging: Path,
     ) -> None:
-        self._ledger, self._formats, self._since, self._staging = ledger, formats, since, staging
-        self._release = version("chempipe")
-        self.live = {shard.key: (shard, live) for shard, live in fates.shards()}
-        self.changes = None if since is None else Changes(ledger, fates, since)
-        columns = {_hash_column(options) for options in formats}
-        self._changed = {c: self.changes.rows(c) if self.changes else {} for c in columns}
-        unique = any(options.by_passage for options in formats)
-        self._uses = count_earlier_uses(ledger, fates) if unique else {}
+        self._ledger, self._release = ledger, version("chempipe")
+        for selection in selections:
+            selection.find_ids([*fates.inputs, *ledger.inputs(since or 0)])
+        self.delta = None if since is None else Delta(ledger, fates, since, selections)
+        unique = any(selection.options.by_passage for selection in selections)
+        uses = count_earlier_uses(ledger, fates) if unique else {}
+        self._requests: dict[str, list[Request]] = {}
+        for selection in selections:
+            options = selection.options
+            changed = self.delta.rows[options.format] if self.delta else None
+            for input_ in fates.inputs:
+                if changed is not None and not any(s.key in changed for s in input_.shards):
+                    continue
+                for shard, rows in by_shard(input_, fates.live(input_) & selection.choose(input_)):
+                    request = Request(
+                        options=options,
+                        staging=staging,
+                        rows=rows if changed is None else rows & changed.get(shard.key, False),
+                        concepts=selection.concepts,
+                        earlier_uses=uses.get(shard.key) if options.by_passage else None,
+                    )
+                    if request.rows.any():
+                        self._requests.setdefault(shard.key, []).append(request)
 
-    def requests(self, shard: Shard, annotating: bool = False) -> list[Request]:
-        requests = [
-            Request(
-                options=options,
-                staging=self._staging,
-                live=self.live[shard.key][1],
-                since=self._since,
-                changed=self._changed[_hash_column(options)].get(shard.key),
-                earlier_uses=self._uses.get(shard.key) if options.by_passage else None,
-            )
-            for options in self._formats
-        ]
-        record = self._ledger.mentions(shard)
-        if self._since is None or annotating or (record and record.run > self._since):
-            return requests
-        return [r for r in requests if r.changed is not None and r.changed.any()]
+    def requests(self, shard: Shard) -> list[Request]:
+        return self._requests.get(shard.key, [])
 
     def fingerprint(self, shard: Shard, request: Request) -> str:
+        """Of all that a file is made from. The annotator covers the tree of concepts."""
         record = self._ledger.mentions(shard)
         return digest_of(
             self._release,
             request.options,
             shard.file.sha256,
             record and (record.file.sha256, record.annotator),
-            pack(request.live),
-            request.since,
-            None if request.changed is None else pack(request.changed),
+            pack(request.rows),
             None if request.earlier_uses is None else request.earlier_uses.tobytes(),
         )
-
-    def unannotated(self) -> dict[str, Mask]:
-        """The live rows that have no mentions yet, for the shards that have any."""
-        rows = {key: live & ~self._ledger.annotated(s) for key, (s, live) in self.live.items()}
-        return {key: mask for key, mask in rows.items() if mask.any()}
-
-    def job(
-        self,
-        shard: Shard,
-        method: Method,
-        requests: list[Request],
-        annotation: Annotation | None = None,
-    ) -> ShardJob:
-        ledger = self._ledger
-        mentions, tags = ledger.mentions(shard, method.annotator), ledger.tags(shard, method.tagger)
-        return ShardJob(
-            root=ledger.root,
-            shard=shard,
-            method=method,
-            mentions=mentions.file if mentions else None,
-            tags=None if not tags or find_fault(ledger.root, tags) else tags,
-            annotation=annotation,
-            requests=requests,
-        )
-
-
-def _hash_column(options: Options) -> str:
-    return "text_hash" if options.text_only else "record_hash"

@@ -1,18 +1,20 @@
 """The `ingest` stage: files into a corpus, in parallel."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 from chempipe.corpus.intake import Intake
-from chempipe.corpus.ledger import Run
+from chempipe.corpus.ledger import Run, changing
+from chempipe.corpus.live import LIVE, publish
 from chempipe.corpus.records import Input
 from chempipe.corpus.shards import ingest_file
 from chempipe.corpus.status import rejections
 from chempipe.corpus.walk import walk
 from chempipe.formats.read.streams import COMPRESSED
-from chempipe.progress import count, progress
+from chempipe.progress import count, progress, say, speed
 from chempipe.workers.attempts import Failure, Failures
 from chempipe.workers.pool import Pool
 
@@ -30,8 +32,44 @@ class Ingested:
     deletions: int = 0
     rejected: int = 0
 
+    def describe(self, seconds: float) -> str:
+        parts = [f"Ingested {count(self.records, 'record')} from {count(self.files, 'file')}"]
+        parts[0] += f" {speed(self.records, seconds)}"
+        parts += [count(self.deletions, "deletion")] if self.deletions else []
+        parts += [f"{self.rejected:,} rejected"] if self.rejected else []
+        parts += [f"{count(self.unchanged, 'file')} unchanged"] if self.unchanged else []
+        return "; ".join(parts) + "."
+
+
+@dataclass(kw_only=True)
+class IngestSummary(Ingested):
+    run: int
+    documents: int  # live, in the whole corpus
+    seconds: float
+    failures: list[str]
+
 
 def ingest(
+    corpus: Path, inputs: Sequence[Path], *, workers: int | None = None, mix_years: bool = False
+) -> IngestSummary:
+    """Read files and folders into a corpus, which is made if it is not there."""
+    started, failures = time.monotonic(), Failures()
+    with changing(corpus, create=True) as run:
+        done = ingest_files(run, inputs, Pool(workers=workers), failures, mix_years)
+        live = publish(run).count(LIVE)
+    seconds = time.monotonic() - started
+    if run.contents.run:
+        say(done.describe(seconds))
+    return IngestSummary(
+        **asdict(done),
+        run=run.contents.run,
+        documents=live,
+        seconds=seconds,
+        failures=list(failures),
+    )
+
+
+def ingest_files(
     run: Run, paths: Sequence[Path], pool: Pool, failures: Failures, mix_years: bool = False
 ) -> Ingested:
     """Take in what is new or changed, and read again any input whose shards are damaged."""

@@ -1,35 +1,22 @@
 """The shard task: annotate what needs it, then export. It writes only into staging folders."""
 
-import io
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from chempipe.corpus.files import Staged, stage
+from chempipe.corpus.ledger import Ledger
 from chempipe.corpus.mentions import ANNOTATED, Need, borrow, read_mentions, stage_mentions
-from chempipe.corpus.parquet import Stored, read_table
+from chempipe.corpus.parquet import Stored, find_fault, read_table
 from chempipe.corpus.query import with_mentions
-from chempipe.corpus.records import Array, Mask, Mentions, Method, Shard
-from chempipe.formats.write.by_passage import MAP_HEADER
-from chempipe.formats.write.options import Options
-from chempipe.formats.write.writer import EARLIER_USES, columns_for, write
+from chempipe.corpus.records import Mask, Mentions, Method, Shard
+from chempipe.export.shard_files import Request, StagedExport, stage_export
+from chempipe.formats.write.writer import EARLIER_USES, columns_for
 from chempipe.schema import DOCUMENT, TAGS
 from chempipe.workers import resident
 from chempipe.workers.gpu_faults import leaving_a_lost_gpu
-
-
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """One file to export."""
-
-    options: Options
-    staging: Path
-    live: Mask
-    since: int | None  # for a delta, which has the rows annotated after this run,
-    changed: Mask | None  # and these
-    earlier_uses: Array | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,57 +39,77 @@ class ShardJob:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Product:
-    file: Staged
-    id_map: Staged | None
-    documents: int
-    mentions: int
-    left_out: int
-
-
-@dataclass(frozen=True, kw_only=True)
 class ShardResult:
     mentions: Mentions | None
     annotated: int  # passed through the network
-    products: list[Product | None]  # one a request; None if it has no documents
+    exports: list[StagedExport | None]  # one a request; None if it has no documents
+
+
+def shard_job(
+    ledger: Ledger,
+    shard: Shard,
+    method: Method,
+    requests: list[Request],
+    annotation: Annotation | None = None,
+) -> ShardJob:
+    """A job that names the shard's stored mentions and tags, if they are `method`'s."""
+    mentions, tags = ledger.mentions(shard, method.annotator), ledger.tags(shard, method.tagger)
+    return ShardJob(
+        root=ledger.root,
+        shard=shard,
+        method=method,
+        mentions=mentions.file if mentions else None,
+        tags=None if not tags or find_fault(ledger.root, tags) else tags,
+        annotation=annotation,
+        requests=requests,
+    )
 
 
 def process_shard(job: ShardJob) -> ShardResult:
-    documents, annotated = load(job)
     record, count = None, 0
     if work := job.annotation:
-        annotated, count = _annotate(job, work, documents["passages"].chunk(0), annotated)
+        documents, stored = _read_documents(job), _read_mentions(job)
+        annotated, count = _annotate(job, work, documents["passages"].chunk(0), stored)
         record = stage_mentions(work.staging, job.shard, annotated, job.method.annotator, work.run)
-    products = [_export(job, request, documents, annotated) for request in job.requests]
-    return ShardResult(mentions=record, annotated=count, products=products)
+        tables = tables_for(job, documents, annotated)
+    else:
+        tables = tables_for(job)
+    exports = [stage_export(*pair) for pair in zip(tables, job.requests, strict=True)]
+    return ShardResult(mentions=record, annotated=count, exports=exports)
 
 
-def load(job: ShardJob) -> tuple[pa.Table, pa.Table]:
-    """The columns of the shard's documents that the job needs, and its stored mentions."""
+def tables_for(
+    job: ShardJob, documents: pa.Table | None = None, annotated: pa.Table | None = None
+) -> Iterator[pa.Table]:
+    """For each request, the table that the writer takes. What is not given is read if needed."""
+    annotated = _read_mentions(job) if annotated is None else annotated
+    for request in job.requests:
+        rows = request.chosen_rows(annotated)
+        if not rows.any():
+            yield pa.table({})
+            continue
+        documents = _read_documents(job) if documents is None else documents
+        table = with_mentions(documents.select(columns_for(request.options)), annotated, rows)
+        if request.earlier_uses is not None:
+            table = table.append_column(EARLIER_USES, pa.array(request.earlier_uses[rows]))
+        if request.options.format == "conll":
+            tags = _stored_tags(job, rows)
+            if tags is None:
+                tagger = resident.tagger(resident.dictionary_of(job.method), job.method.tagger)
+                tags = tagger.tag(table["passages"].combine_chunks()).to_table()
+            for name in TAGS.names:
+                table = table.append_column(name, tags[name])
+        yield table
+
+
+def _read_documents(job: ShardJob) -> pa.Table:
+    """The columns that the job needs."""
     wanted = {"passages", *(name for r in job.requests for name in columns_for(r.options))}
-    documents = read_table(job.root, job.shard.file, [n for n in DOCUMENT.names if n in wanted])
-    annotated = read_mentions(job.root, job.mentions) if job.mentions else ANNOTATED.empty_table()
-    return documents, annotated
+    return read_table(job.root, job.shard.file, [n for n in DOCUMENT.names if n in wanted])
 
 
-def select(job: ShardJob, request: Request, documents: pa.Table, annotated: pa.Table) -> pa.Table:
-    """The table that the writer takes."""
-    rows = request.live
-    if request.since is not None:
-        fresh = np.zeros_like(rows) if request.changed is None else request.changed.copy()
-        fresh[annotated["row"].to_numpy()[annotated["run"].to_numpy() > request.since]] = True
-        rows = rows & fresh
-    table = with_mentions(documents.select(columns_for(request.options)), annotated, rows)
-    if request.earlier_uses is not None:
-        table = table.append_column(EARLIER_USES, pa.array(request.earlier_uses[rows]))
-    if request.options.format == "conll" and len(table):
-        tags = _stored_tags(job, rows)
-        if tags is None:
-            tagger = resident.tagger(resident.dictionary_of(job.method), job.method.tagger)
-            tags = tagger.tag(table["passages"].combine_chunks()).to_table()
-        for name in TAGS.names:
-            table = table.append_column(name, tags[name])
-    return table
+def _read_mentions(job: ShardJob) -> pa.Table:
+    return read_mentions(job.root, job.mentions) if job.mentions else ANNOTATED.empty_table()
 
 
 def _annotate(
@@ -129,20 +136,3 @@ def _stored_tags(job: ShardJob, rows: Mask) -> pa.Table | None:
         return None
     tags = read_table(job.root, job.tags, TAGS.names)
     return tags if rows.all() else tags.filter(rows)
-
-
-def _export(
-    job: ShardJob, request: Request, documents: pa.Table, annotated: pa.Table
-) -> Product | None:
-    table = select(job, request, documents, annotated)
-    if not len(table):
-        return None
-    file = io.BytesIO()
-    written = write([table], file, request.options)
-    return Product(
-        file=stage(request.staging, file.getbuffer()),
-        id_map=stage(request.staging, MAP_HEADER + written.id_map) if written.id_map else None,
-        documents=written.documents,
-        mentions=written.mentions,
-        left_out=written.left_out,
-    )

@@ -1,18 +1,21 @@
 """The `tag` stage: store every token's POS, chunk and dictionary tags."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from chempipe.corpus.ledger import Run
-from chempipe.corpus.live import Fates
+from chempipe.corpus.ledger import Run, changing
+from chempipe.corpus.live import Fates, publish
 from chempipe.corpus.parquet import Stored, find_fault, read_table, stage_table
 from chempipe.corpus.records import Shard, Tags
 from chempipe.corpus.shards import addresses
 from chempipe.progress import progress
 from chempipe.schema import TAGS
+from chempipe.stages.ingest import ingest_files
+from chempipe.stages.settings import choose_dictionary
 from chempipe.workers import resident
 from chempipe.workers.attempts import Failure, Failures
 from chempipe.workers.pool import Pool
@@ -32,7 +35,26 @@ class TagJob:
     tagger: str
 
 
-def tag(run: Run, fates: Fates, dictionary: Path, pool: Pool, failures: Failures) -> int:
+@dataclass(frozen=True, kw_only=True)
+class TagSummary:
+    run: int
+    tagged: int  # documents
+    seconds: float
+    failures: list[str]
+
+
+def tag(corpus: Path, *, dictionary: Path | None = None, workers: int | None = None) -> TagSummary:
+    """Store the tags of a corpus's tokens. The dictionary is by default the corpus's own."""
+    started, failures, pool = time.monotonic(), Failures(), Pool(workers=workers)
+    with changing(corpus) as run:
+        dictionary = choose_dictionary(run, dictionary)
+        ingest_files(run, [], pool, failures)  # repairs
+        tagged = _tag_shards(run, publish(run), dictionary, pool, failures)
+    seconds = time.monotonic() - started
+    return TagSummary(run=run.contents.run, tagged=tagged, seconds=seconds, failures=list(failures))
+
+
+def _tag_shards(run: Run, fates: Fates, dictionary: Path, pool: Pool, failures: Failures) -> int:
     """Tag the shards that have live documents and no current tags. Return how many documents."""
     tagger, tagged = resident.tagger_fingerprint(dictionary), 0
     jobs = [

@@ -97,7 +97,7 @@ def test_bioc(bench, documents, syntax):
         )
 
     for given, found in zip(documents, collection.documents, strict=True):
-        assert found.id == held(given["id"])
+        assert found.id == re.sub("[\ufffe\uffff]", "_", BREAKS.sub("_", given["id"]))
         assert [(p.offset, p.text, p.infons["note"] or "") for p in found.passages] == [
             (p["offset"], held(p["text"]), held(p["infons"]["note"])) for p in given["passages"]
         ]

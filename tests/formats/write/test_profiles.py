@@ -57,7 +57,7 @@ def test_min_score(bench):
     jsonl("in.jsonl", {1: "zorbamine", 2: "asthma zorbamine aspirin"})
     assert bench.json("annotate", "in.jsonl", "--min-score", 0.6)["mentions"] == 2
     assert [[row[2] for row in d.rows] for d in exported()] == [[], ["asthma", "aspirin"]]
-    assert bench.json("export")["mentions"] == 4
+    assert bench.json("export", "--min-score", 0)["mentions"] == 4
 
 
 def test_biorex_ids_are_unique_across_files(bench):

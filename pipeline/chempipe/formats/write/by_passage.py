@@ -7,32 +7,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.formats.write.flat import Flat, column, updated
-from chempipe.formats.write.strings import ONE_LINE, Array, concat, ranks, safe_ids, translate
+from chempipe.formats.write.ids import MOST_PASSAGES, passage_ids
+from chempipe.formats.write.strings import ONE_LINE, Array, concat, ranks, translate
 
 MAP_HEADER = b"id\tdocument\tpassage\toffset\n"
 
 
-def cut_full_text(flat: Flat, earlier_uses: Array) -> tuple[Flat, pa.StringArray]:
+def cut_full_text(flat: Flat, given: pa.StringArray) -> tuple[Flat, pa.StringArray]:
     """Make a document of each passage where there are over two. Also return the map's lines.
 
-    The second document with the id `7` becomes `7~2`, and the fourth passage of `7` is `7#3`. An id
-    that has either mark gets a `~` number anyway, so no new id can be another document's own.
+    `given` has the documents' ids as they were before they were made unique.
     """
     owners, offsets = column(flat.passages, "document"), column(flat.passages, "offset")
     sizes = np.bincount(owners, minlength=len(flat.documents))
-    cut = sizes > 2
-    sources = np.repeat(np.arange(len(sizes)), np.where(cut, sizes, 1))
+    cut = sizes > MOST_PASSAGES
+    sources, ids = passage_ids(flat.documents["id"], sizes)
     homes = sources.searchsorted(owners) + np.where(cut[owners], ranks(owners), 0)
     shifts = np.where(cut[owners], offsets, 0)
 
-    ids = safe_ids(flat.documents["id"])
-    numbered = pc.or_(pc.match_substring_regex(ids, "[~#]"), pa.array(earlier_uses > 0))
-    ids = pc.if_else(numbered, concat(ids, "~", earlier_uses + 1), ids).take(sources)
-    ids = pc.if_else(cut[sources], concat(ids, "#", ranks(sources)), ids)
-
     origins = np.zeros(len(sources), np.int64)
     origins[homes] = shifts
-    given = flat.documents["id"].take(sources)
+    given = given.take(sources)
     passage = pc.if_else(cut[sources], concat(ranks(sources)), "")
     lines = concat(ids, "\t", translate(given, ONE_LINE), "\t", passage, "\t", origins, "\n")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.formats.write.strings import concat, gather, safe_ids, unnest
+from chempipe.formats.write.strings import concat, gather, unnest
 from chempipe.text.spans import span_texts
 from chempipe.text.tokens import Tokens, tokenise
 
@@ -27,7 +27,7 @@ def conll(documents: pa.RecordBatch) -> pa.StringArray:
         pa.array(["\n", "\n\n"]).take(closes[1:].view(np.int8)),
     )
     blocks = gather(lines, owners, len(documents))
-    return concat("-DOCSTART- ", safe_ids(documents["id"]), "\n\n", blocks)
+    return concat("-DOCSTART- ", documents["id"], "\n\n", blocks)
 
 
 def _labels(tokens: Tokens, starts: pa.Int32Array, lists: pa.ListArray) -> pa.StringArray:

@@ -53,6 +53,12 @@ class Options:
     compress: bool = False
     min_score: float = 0.0
     keep_input_annotations: bool = False
+    # Selections, each of which is empty for all.
+    types: tuple[str, ...] = ()
+    years: tuple[int, int] | None = None  # the first and the last
+    language: tuple[str, ...] = ()
+    ids: str | None = None  # the path of a file that lists them
+    concept: tuple[str, ...] = ()
 
     @property
     def gzipped(self) -> bool:
@@ -68,6 +74,11 @@ class Options:
         return self.format == "conll" or (
             self.format == "pubtator" and not self.keep_input_annotations
         )
+
+    @property
+    def chooses_by_mentions(self) -> bool:
+        """Whether a document's mentions decide if it is exported at all."""
+        return bool(self.concept) or self.format == "sentences"
 
     def file_name(self, shard: str) -> str:
         return shard + SUFFIXES[self.format] + (".gz" if self.gzipped else "")

@@ -11,14 +11,13 @@ from chempipe.formats.write.strings import (
     concat,
     gather,
     ranks,
-    safe_ids,
     translate,
 )
 
 
 def pubtator(flat: Flat) -> tuple[pa.StringArray, int]:
     """Each document's block, and how many of the input's own rows could not be expressed."""
-    ids, count = safe_ids(flat.documents["id"]), len(flat.documents)
+    ids, count = flat.documents["id"], len(flat.documents)
     titles, abstracts, moves = _lay_out(flat)
 
     rows = flat.annotations.select(

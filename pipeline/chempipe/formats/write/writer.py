@@ -13,6 +13,7 @@ from xopen import xopen
 from chempipe.formats.write.bioc import JSON, XML, bioc_documents
 from chempipe.formats.write.by_passage import cut_full_text
 from chempipe.formats.write.flat import flatten, updated
+from chempipe.formats.write.ids import exported_ids
 from chempipe.formats.write.options import Options
 from chempipe.formats.write.pubtator import pubtator
 from chempipe.formats.write.strings import content, gather, unnest
@@ -20,6 +21,7 @@ from chempipe.schema import DOCUMENT, MENTION
 
 EARLIER_USES = "earlier_uses"  # an optional column: how many documents before had this one's id
 
+_GIVEN_ID = "given_id"
 _SYNTAXES = {"bioc-xml": XML, "bioc-json": JSON}
 _INPUT_OWN = ("annotations", "relations")
 
@@ -44,7 +46,7 @@ def write(tables: Iterable[pa.Table], file: BinaryIO, options: Options) -> Writt
     """Write one file. Tables have `columns_for`, `mentions` and, for CoNLL, `schema.TAGS`."""
     written = Written()
     batches = (
-        _select(batch, options.min_score, written)
+        _with_exported_ids(_select(batch, options.min_score, written), options)
         for table in tables
         for batch in table.combine_chunks().to_batches()
         if len(batch)
@@ -84,6 +86,13 @@ def _select(batch: pa.RecordBatch, min_score: float, written: Written) -> pa.Rec
     return batch
 
 
+def _with_exported_ids(batch: pa.RecordBatch, options: Options) -> pa.RecordBatch:
+    counted = EARLIER_USES in batch.schema.names
+    uses = batch[EARLIER_USES].to_numpy() if counted else np.zeros(len(batch), np.int32)
+    ids = exported_ids(batch["id"], options, uses)
+    return batch.set_column(0, "id", ids).append_column(_GIVEN_ID, batch["id"])
+
+
 def _blocks(batch: pa.RecordBatch, options: Options, written: Written) -> pa.StringArray:
     if options.format == "conll":
         from chempipe.formats.write.conll import conll
@@ -91,9 +100,7 @@ def _blocks(batch: pa.RecordBatch, options: Options, written: Written) -> pa.Str
         return conll(batch)
     flat = flatten(batch, options)
     if options.by_passage:
-        given = EARLIER_USES in batch.schema.names
-        uses = batch[EARLIER_USES].to_numpy() if given else np.zeros(len(batch), np.int32)
-        flat, lines = cut_full_text(flat, uses)
+        flat, lines = cut_full_text(flat, batch[_GIVEN_ID])
         written.id_map += content(lines)
         written.left_out += flat.left_out
     if options.format in _SYNTAXES:
