@@ -11,7 +11,6 @@ from processes import report
 from chempipe import bundles
 from chempipe.annotator import Annotator
 from chempipe.evaluation.scoring import span_score, to_labels
-from chempipe.network.inputs import encode
 from chempipe.text.spans import to_mentions
 from chempipe.text.tokens import tokenise
 
@@ -41,13 +40,13 @@ def agreement(one: Annotator, other: Annotator, passages: pa.ListArray) -> float
 def report_stages(fast: Annotator, passages: pa.ListArray) -> dict[str, float]:
     """Print and return the microseconds that an abstract takes in each stage."""
     config, tagged = fast.model.config, fast.tagger.tag(passages)
-    inputs = encode(tagged, fast.model.vocabulary)
+    inputs = fast.model.encode(tagged)
     lattice = fast.predictor.lattice(inputs, config.head)
     spans = lattice.spans(config.types)
     linked = fast.linker.link(tagged.tokens, spans)
     stages: dict[str, Callable[[], object]] = {
         "tokens and tags": lambda: fast.tagger.tag(passages),
-        "word look-up": lambda: encode(tagged, fast.model.vocabulary),
+        "word look-up": lambda: fast.model.encode(tagged),
         "network": lambda: fast.predictor.lattice(inputs, config.head),
         "Viterbi and scores": lambda: lattice.spans(config.types),
         "abbreviations and linking": lambda: fast.linker.link(tagged.tokens, spans),
@@ -65,7 +64,7 @@ def report_stages(fast: Annotator, passages: pa.ListArray) -> dict[str, float]:
 
 def plain_rate(plain: Annotator, passages: pa.ListArray) -> float:
     """Abstracts a second through the network alone, as stock torch operations in fp32."""
-    inputs = encode(plain.tagger.tag(passages), plain.model.vocabulary)
+    inputs = plain.model.encode(plain.tagger.tag(passages))
     return len(passages) / seconds(
         lambda: plain.predictor.lattice(inputs, plain.model.config.head), 1
     )

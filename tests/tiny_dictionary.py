@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from chempipe.dictionary.entries import Entry, compile_dictionary, to_table
-from chempipe.dictionary.store import Rank
+from chempipe.dictionary.entries import Entry, compile_names, to_table
+from chempipe.dictionary.names import Rank
+from chempipe.dictionary.store import MESH_NAMES, Dictionary
 from chempipe.text.spans import Spans
 from chempipe.text.tokens import tokenise_texts
 
@@ -16,7 +17,8 @@ _MARK = re.compile(r"\{([CDG]) (.*?)\}")
 def dictionary(*rows):
     """Rows are (name, id, type), with a rank if it is not HEADING."""
     entries = [Entry(*(*row, Rank.HEADING)[:4]) for row in rows]
-    return compile_dictionary("tiny", [to_table(entries)])
+    tables = {MESH_NAMES: compile_names([to_table(entries)]).table}
+    return Dictionary(name="tiny", files={}).with_tables(tables)
 
 
 def marked(*documents, score=0.8):

@@ -32,8 +32,9 @@ class Annotator:
         self.model = Model.load(model)
         self.model.network.to(device).requires_grad_(False).eval()
         self.predictor = Predictor(self.model, plain=plain)
-        self.tagger = Tagger(dictionary)
-        self.linker = Linker(self.tagger.dictionary, self.model.config.repair)
+        self.tagger = Tagger(dictionary, self.model.config.labels)
+        config = self.model.config
+        self.linker = Linker(self.tagger.dictionary, config.repair, config.types)
 
     def annotate(self, passages: pa.ListArray, tags: pa.Table | None = None) -> pa.ListArray:
         """For each document, a list of `schema.PASSAGE`, return a list of `schema.MENTION`.

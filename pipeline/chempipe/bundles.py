@@ -7,13 +7,14 @@ import chempipe_models
 from chempipe.errors import UsageError
 
 ROOT = Path(chempipe_models.__file__).parent
-DICTIONARY = ROOT / "mesh" / "mesh.dictionary"
+DICTIONARY = ROOT / "dictionary"
 SYNTAX = ROOT / "syntax"
 RECIPES = ROOT / "recipes"
 MODEL_CONFIG = "model.json"
 
-# Raise this when a code change alters tags or mentions: stored ones are then made again.
-ANNOTATOR_VERSION = 1
+# Raise this when a change to the code or the bundled dictionary alters tags or mentions.
+# Stored ones are then made again.
+ANNOTATOR_VERSION = 2
 
 
 def model_names() -> list[str]:
@@ -33,6 +34,11 @@ def find_model(name_or_folder: str | Path) -> Path:
 
 
 def fingerprint(path: Path) -> str:
-    """A checksum of a file. A model's config holds its other files' checksums, so stands for it."""
-    with (path / MODEL_CONFIG if path.is_dir() else path).open("rb") as file:
+    """Return a checksum of a file, of a model's folder or of the bundled dictionary's."""
+    if (path / MODEL_CONFIG).is_file():  # it holds the checksums of the model's other files
+        return fingerprint(path / MODEL_CONFIG)
+    if path.is_dir():
+        tables = "".join(map(fingerprint, sorted(path.glob("*.parquet"))))
+        return hashlib.sha256(tables.encode()).hexdigest()[:16]
+    with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]

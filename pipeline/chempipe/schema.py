@@ -66,6 +66,9 @@ MENTION = pa.struct(
         ("type", pa.string()),
         ("concepts", pa.list_(pa.string())),  # such as MESH:D012345; several if composite
         ("score", pa.float32()),
+        ("names", pa.list_(pa.string())),  # each concept's preferred name, or null if it has none
+        ("linked_by", pa.string()),  # own, exact, learned or approximate; null without a concept
+        ("sentence", pa.int32()),  # its number in the document, from 0
     ]
 )
 

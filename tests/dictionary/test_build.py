@@ -6,14 +6,13 @@ import pytest
 from click.testing import CliRunner
 
 from chempipe.cli import main
-from chempipe.dictionary.store import (
+from chempipe.dictionary.names import (
     CHEMICAL,
     DISEASE,
     PROTEIN,
     Rank,
-    load_dictionary,
-    save_dictionary,
 )
+from chempipe.dictionary.store import load_dictionary, save_dictionary
 from chempipe.linking.linker import Linker
 from tiny_dictionary import dictionary, marked
 
@@ -63,7 +62,7 @@ def build(tmp_path, monkeypatch):
 def ids(tmp_path):
     def ids(*mentions):
         found = Linker(load_dictionary(tmp_path / "new")).concepts(*marked(*mentions))
-        return ["|".join(concepts).removeprefix("MESH:") for concepts in found.to_pylist()]
+        return ["|".join(concepts).removeprefix("MESH:") for concepts in found.ids.to_pylist()]
 
     return ids
 
@@ -72,7 +71,7 @@ def test_a_table_adds_and_overrides_and_loses_nothing(build, ids):
     result = build("name,id,type\nAcmeol,ACME:7,Chemical\nzorby,D900002,Chemical\n")
     assert "Added from source (table): 2 chemical names." in result.stderr
     assert "Replaced: no names." in result.stderr
-    assert sum(json.loads(result.stdout)["kept"].values()) == len(BASE)
+    assert sum(json.loads(result.stdout)["kept"].values()) == len(BASE.mesh_names)
     found = ids("{C acmeol}", "{C zorby}", "{C zorbol}", "{D quill fever}")
     assert found == ["ACME:7", "D900002", "D900001", "D900004"]
 

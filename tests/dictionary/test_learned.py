@@ -1,6 +1,6 @@
 from chempipe.dictionary.bundled.learned import annotated_entries, predicted_entries
 from chempipe.dictionary.entries import Entry
-from chempipe.dictionary.store import CHEMICAL, Rank
+from chempipe.dictionary.names import CHEMICAL, Rank
 
 CURRENT = {"C900001": "D900001", "D900001": "D900001", "D900002": "D900002"}
 MESH = [Entry("Newol", "MESH:D900001", CHEMICAL, Rank.HEADING)]

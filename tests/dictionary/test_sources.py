@@ -4,8 +4,8 @@ import gzip
 
 import pytest
 
+from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN
 from chempipe.dictionary.sources import read_source
-from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN
 from chempipe.errors import InputError
 
 

@@ -3,14 +3,14 @@ import re
 import pyarrow as pa
 import pytest
 
-from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN, Rank
-from chempipe.features.dictionary import LABELS, DictionaryTagger
+from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN, Rank
+from chempipe.features.dictionary import LABELS, DictionaryTagger, HashedWords
 from chempipe.text.spans import span_texts
 from chempipe.text.tokens import tokenise_texts
 from tiny_dictionary import dictionary
 
 CHEMICALS = "NO;Na;alpha-Tocopherol;Zorbamine;Zorbamine Sulfate;poly(zorbyl ether);2,4-zorbol"
-TAGGER = DictionaryTagger(
+TAGGER = DictionaryTagger.of_mesh(
     dictionary(
         *((name, "", CHEMICAL) for name in CHEMICALS.split(";")),
         *(
@@ -19,13 +19,13 @@ TAGGER = DictionaryTagger(
         ),
         ("Zorbamine Oxidase", "", PROTEIN),
         ("learnol", "MESH:D900001", CHEMICAL, Rank.ANNOTATED),
-    )
+    ).mesh_names
 )
 
 
 def matches(*texts, tagger=TAGGER):
     tokens = tokenise_texts(pa.array(texts, pa.string()))
-    labels = tagger.tag(tokens)
+    labels = tagger.tag(HashedWords(tokens))
     runs = re.finditer("BI*", "".join(LABELS[label][0] for label in labels))
     first, stop = ([*column] for column in zip((0, 0), *(run.span() for run in runs), strict=True))
     found = span_texts(tokens, *(pa.array(c[1:], pa.int32()).to_numpy() for c in (first, stop)))
@@ -65,4 +65,4 @@ def test_a_failed_longer_match_leaves_the_shorter_ones():
 
 
 def test_an_empty_dictionary_tags_nothing():
-    assert matches("zorbamine", tagger=DictionaryTagger(dictionary())) == []
+    assert matches("zorbamine", tagger=DictionaryTagger.of_mesh(dictionary().mesh_names)) == []

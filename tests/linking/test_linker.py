@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from chempipe import bundles
-from chempipe.dictionary.store import CHEMICAL, DISEASE, Rank, load_dictionary
+from chempipe.dictionary.names import CHEMICAL, DISEASE, Rank
+from chempipe.dictionary.store import load_dictionary
 from chempipe.linking.linker import Linker
 from tiny_dictionary import dictionary, marked
 
@@ -25,7 +26,7 @@ LINKER = Linker(
 
 
 def concepts(*documents, linker=LINKER):
-    return ["|".join(ids) for ids in linker.concepts(*marked(*documents)).to_pylist()]
+    return ["|".join(ids) for ids in linker.concepts(*marked(*documents)).ids.to_pylist()]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_no_spans(documents):
 def test_a_model_or_a_dictionary_may_lack_a_type():
     tokens, spans = marked("{G cisplatin}")
     only_chemicals = replace(spans, types=("Chemical",))
-    assert LINKER.link(tokens, only_chemicals)[1].to_pylist() == [["Cisplatin"]]
+    assert LINKER.link(tokens, only_chemicals)[1].ids.to_pylist() == [["Cisplatin"]]
     assert (
         concepts("{C cisplatin} {D breast or liver pain}", linker=Linker(dictionary())) == [""] * 2
     )

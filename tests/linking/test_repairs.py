@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from chempipe.dictionary.store import DISEASE
+from chempipe.dictionary.names import DISEASE
 from chempipe.linking.linker import Linker
 from tiny_dictionary import dictionary, marked, markup
 

@@ -5,7 +5,6 @@ import pytest
 import torch
 
 from chempipe.network.attended import attended
-from chempipe.network.inputs import encode
 from tiny_models import TEXTS, random_model, tagged
 
 FIRST, STOP = np.array([0, 6]), np.array([1, 8])
@@ -14,7 +13,7 @@ FIRST, STOP = np.array([0, 6]), np.array([1, 8])
 @pytest.mark.parametrize("alignment", ["euclidean", "manhattan", "cosine", "perceptron"])
 def test_weights_are_those_of_the_forward_pass(alignment, monkeypatch):
     model, text = random_model(attention=alignment), tagged(TEXTS[:1])
-    network, inputs, used = model.network, encode(text, model.vocabulary), []
+    network, inputs, used = model.network, model.encode(text), []
     shown = list(attended(model, text, FIRST, STOP))
     weights = network.attention.weights
     monkeypatch.setattr(

@@ -6,7 +6,7 @@ import torch
 
 from chempipe.network import buckets, passes, predictor
 from chempipe.network.bilstm import BiLSTM
-from chempipe.network.inputs import WINDOW, encode
+from chempipe.network.inputs import WINDOW
 from chempipe.network.kernels import products
 from chempipe.network.predictor import Predictor
 from tiny_models import TEXTS, random_model, tagged
@@ -22,7 +22,7 @@ VARIANTS = [
 
 
 def emission(model, texts=TEXTS, plain=False):
-    inputs = encode(tagged(texts), model.vocabulary)
+    inputs = model.encode(tagged(texts))
     return Predictor(model, plain=plain).lattice(inputs, "main").emission
 
 
@@ -64,7 +64,7 @@ def test_attention_carries_evidence_between_sentences():
 
 def test_long_texts_are_read_in_windows_of_whole_sentences():
     model = random_model()
-    inputs = encode(tagged(["Rats got aspirin, once. " * 1000, "word " * 3000]), model.vocabulary)
+    inputs = model.encode(tagged(["Rats got aspirin, once. " * 1000, "word " * 3000]))
     assert np.diff(inputs.windows).max() <= WINDOW + 256
     assert inputs.opens[inputs.windows[:-1]].all() and 6000 in inputs.windows
 

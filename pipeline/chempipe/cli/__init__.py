@@ -90,7 +90,7 @@ def _print_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
     click.echo(f"chempipe {version('chempipe')}")
     for name in bundles.model_names():
         click.echo(f"model {name} {bundles.fingerprint(bundles.find_model(name))}")
-    click.echo(f"dictionary {bundles.DICTIONARY.stem} {bundles.fingerprint(bundles.DICTIONARY)}")
+    click.echo(f"dictionary default {bundles.fingerprint(bundles.DICTIONARY)}")
     ctx.exit()
 
 

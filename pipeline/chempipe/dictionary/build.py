@@ -1,25 +1,25 @@
 """Compile sources, on top of an existing dictionary, into a new one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from chempipe.dictionary.entries import Entry, compile_dictionary, to_table, uninvert
+from chempipe import bundles
+from chempipe.dictionary.entries import Entry, compile_names, to_table, uninvert
 from chempipe.dictionary.mesh import record_entries, supplement_type
-from chempipe.dictionary.releases import upgrade
-from chempipe.dictionary.sources import Format, Source, read_source
-from chempipe.dictionary.store import (
+from chempipe.dictionary.names import (
     DISEASE,
     MESH_RANKS,
     TYPES,
-    Dictionary,
+    NameTable,
     Rank,
-    load_dictionary,
-    save_dictionary,
 )
+from chempipe.dictionary.releases import upgrade
+from chempipe.dictionary.sources import Format, Source, read_source
+from chempipe.dictionary.store import MESH_NAMES, Dictionary, load_dictionary, save_dictionary
 from chempipe.errors import InputError, UsageError
 
 Counts = dict[str, int]  # names by type
@@ -54,7 +54,10 @@ def build_dictionary(
     _check_destination(out)
     type_ = TYPES.index(default_type) if default_type else None
     sources = [read_source(path, type_) for path in paths]
-    old = load_dictionary(base) if base else Dictionary(name="", table=to_table([]))
+    start = load_dictionary(base) if base else Dictionary(files={})
+    if base == bundles.DICTIONARY:
+        start = Dictionary(name=start.name, alone=False, files={})
+    old = start.mesh_names
 
     # MeSH comes first, since it says which of the other sources' ids are current.
     official = {
@@ -65,7 +68,7 @@ def build_dictionary(
     release = [n for n in official if sources[n].format == Format.MESH]
     upgraded = upgrade(
         old,
-        compile_dictionary("", [to_table([]), *(official[n] for n in release)]),
+        compile_names([to_table([]), *(official[n] for n in release)]),
         {record.ids[0] for n in release for record in sources[n].records},
     )
     mesh = _mesh_names(pa.concat_tables([*official.values(), upgraded.table]))
@@ -74,10 +77,10 @@ def build_dictionary(
         official[n] if n in official else to_table(_other_entries(source, mesh, whole))
         for n, source in enumerate(sources)
     ]
-    name = " + ".join(filter(None, [old.name, *(path.name for path in paths)]))
+    name = " + ".join(filter(None, [start.name, *(path.name for path in paths)]))
     # Later sources win ties, and all of them win over the base.
-    dictionary = compile_dictionary(name, [*reversed(tables), upgraded.table])
-    save_dictionary(dictionary, out)
+    dictionary = compile_names([*reversed(tables), upgraded.table])
+    save_dictionary(replace(start, name=name).with_tables({MESH_NAMES: dictionary.table}), out)
     before, kept = _counts(old.table), _counts(upgraded.table)
     return Summary(
         out=str(out),
@@ -92,7 +95,7 @@ def build_dictionary(
             )
             for source, table in zip(sources, tables, strict=True)
         ],
-        base=old.name or None,
+        base=start.name or None,
         kept=kept,
         replaced={type_name: before[type_name] - kept[type_name] for type_name in TYPES},
         revised_records=upgraded.revised,
@@ -118,7 +121,7 @@ def _counts(table: pa.Table) -> Counts:
     return dict(zip(TYPES, counts.tolist(), strict=True))
 
 
-def _heading_types(old: Dictionary, sources: list[Source]) -> dict[str, int | None]:
+def _heading_types(old: NameTable, sources: list[Source]) -> dict[str, int | None]:
     headings = old.table.filter(old.numbers("rank") == Rank.HEADING).to_pydict()
     types = dict(zip(headings["concept"], headings["type"], strict=True))
     return types | {r.ids[0]: r.type for s in sources if s.format == Format.MESH for r in s.records}

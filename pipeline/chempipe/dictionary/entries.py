@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.dictionary.keys import folded
-from chempipe.dictionary.store import CHEMICAL, SCHEMA, Dictionary, Rank
+from chempipe.dictionary.names import CHEMICAL, SCHEMA, NameTable, Rank
 
 
 class Entry(NamedTuple):
@@ -48,9 +48,9 @@ def to_table(entries: Iterable[Entry]) -> pa.Table:
     return table.filter(pc.match_substring_regex(names, r"\pL"))
 
 
-def compile_dictionary(name: str, tables: list[pa.Table]) -> Dictionary:
+def compile_names(tables: list[pa.Table]) -> NameTable:
     """Join tables, without repeats. Of equal names of equal rank, the earlier one wins."""
-    whole = Dictionary(name=name, table=pa.concat_tables(tables).combine_chunks())
+    whole = NameTable(table=pa.concat_tables(tables).combine_chunks())
     rows = whole.by_rank
     # A name stays once in each ten of ranks, so that replacing a source leaves the others whole.
     family = whole.numbers("rank") // 10 * 4 + whole.numbers("type")
@@ -60,4 +60,4 @@ def compile_dictionary(name: str, tables: list[pa.Table]) -> Dictionary:
     table = whole.table.take(np.sort(rows))
     # A concept's names resemble each other, so they compress best side by side.
     table = table.sort_by([("type", "ascending"), ("concept", "ascending")])
-    return Dictionary(name=name, table=table.combine_chunks())
+    return NameTable(table=table.combine_chunks())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from chempipe.dictionary.entries import Entry, uninvert
-from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN, Rank
+from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN, Rank
 
 MESH_ID = re.compile(r"[CD]\d{6}(?:\d{3})?")
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.dictionary.index import MISSING, Index
-from chempipe.dictionary.store import MESH_RANKS, Dictionary, Rank
+from chempipe.dictionary.names import MESH_RANKS, NameTable, Rank
 
 # A release drops a few of the last one's records. A file that lacks more is an excerpt, and what
 # it lacks is not retired.
@@ -23,7 +23,7 @@ class Upgrade:
     dropped: int  # retired ids with no successor
 
 
-def upgrade(old: Dictionary, release: Dictionary, ids: set[str]) -> Upgrade:
+def upgrade(old: NameTable, release: NameTable, ids: set[str]) -> Upgrade:
     """Take out of `old` what a release supersedes. `ids` are all its records, of whatever type."""
     concepts, ranks = old.strings("concept"), old.numbers("rank")
     official = np.isin(ranks, MESH_RANKS)

@@ -1,127 +1,156 @@
-"""The dictionary file: one Parquet table of names, with a format version."""
+"""A dictionary: Parquet tables of names and concepts, in a zip file or in the bundled folder.
 
-from dataclasses import dataclass
-from enum import IntEnum
+A user's file holds only the tables that differ from the bundled ones, and takes the rest from
+those. So it stays small, and gains from each release's corrections.
+"""
+
+import hashlib
+import zipfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
-import numpy as np
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from chempipe.buffers import Array
-from chempipe.dictionary.keys import hash_names, normalise, plural_marks
+from chempipe import bundles
+from chempipe.dictionary import compiled, concepts, names, version1
 from chempipe.errors import InputError
 
-FORMAT_VERSION = 1
-TYPES = ("Chemical", "Disease", "Protein")
-CHEMICAL, DISEASE, PROTEIN = range(3)
+FORMAT_VERSION = 2
+MESH_NAMES = "mesh-names"  # the table of `names.SCHEMA`
+
+_HEADER = "dictionary.json"
+_REMEDY = "Give a file that `chempipe dictionary build` wrote."
+_WORTH_CACHING = 100_000  # bytes of tables
+_Index = TypeVar("_Index")
 
 
-class Rank(IntEnum):
-    """Where a name is from. Of two equal names, the lower rank wins. Stored: never renumber."""
-
-    OWN = 10  # a user's table
-    ANNOTATED = 20  # learned from people's annotations in several documents
-    HEADING = 30  # MeSH, also as CTD has it
-    ENTRY_TERM = 31
-    SUPPLEMENT = 32
-    SUPPLEMENT_TERM = 33
-    NARROWER_TERM = 34  # the bundled entry terms of a heading's other concepts
-    VOCABULARY = 40  # Jochem, OBO
-    SELDOM = 50  # annotated in one document only, or under other guidelines
-    PREDICTED = 51  # learned from a machine's annotations
-    ONTOLOGY = 60  # the bundled ChEBI, Mondo and Disease Ontology names
-    LOOSE = 70  # synonyms too noisy for tagging
+class _Version(msgspec.Struct):
+    format_version: int
 
 
-MESH_RANKS = range(Rank.HEADING, Rank.VOCABULARY)
-LINKING_ONLY = (Rank.ANNOTATED, Rank.NARROWER_TERM, Rank.SELDOM, Rank.PREDICTED, Rank.LOOSE)
-
-SCHEMA = pa.schema(
-    [
-        pa.field("name", pa.string(), nullable=False),  # folded
-        pa.field("concept", pa.string(), nullable=False),  # prefixed ids joined by |, or empty
-        pa.field("type", pa.int8(), nullable=False),  # index into TYPES
-        pa.field("rank", pa.int8(), nullable=False),
-        pa.field("cased", pa.bool_(), nullable=False),  # matches only in this very case
-    ]
-)
+class _Header(_Version):
+    name: str
+    alone: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class Dictionary:
-    """Names and what they stand for. What is derived from them is worked out on first use."""
+    """Tables by name. One that the dictionary lacks reads as empty."""
 
-    name: str
-    table: pa.Table  # of SCHEMA, in one chunk
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def strings(self, column: str) -> pa.StringArray:
-        values = self.table[column]
-        return values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
-
-    def numbers(self, column: str) -> Array:
-        return np.asarray(self.table[column])
+    name: str = ""
+    alone: bool = True  # whether it takes nothing from the bundled dictionary
+    files: Mapping[str, bytes]  # each of its own tables, as a Parquet file
 
     @cached_property
-    def normal(self) -> pa.StringArray:
-        return normalise(self.strings("name"), self.numbers("cased"))
+    def _all_files(self) -> Mapping[str, bytes]:
+        return self.files if self.alone else {**_read(bundles.DICTIONARY).files, **self.files}
+
+    def table(self, name: str, schema: pa.Schema = concepts.SCHEMA) -> pa.Table:
+        """Read a table, in one chunk."""
+        if name not in self._all_files:
+            return schema.empty_table()
+        file = pq.ParquetFile(pa.BufferReader(self._all_files[name]))
+        return file.read(use_threads=False).cast(schema).combine_chunks()
 
     @cached_property
-    def keys(self) -> Array:
-        return hash_names(self.normal)[0]
+    def mesh_names(self) -> names.NameTable:
+        return names.NameTable(table=self.table(MESH_NAMES, names.SCHEMA))
 
-    @cached_property
-    def numbered_keys(self) -> Array:
-        """Keys that tell a plural from its singular."""
-        return self.keys + plural_marks(self.strings("name"))
+    def with_tables(self, tables: Mapping[str, pa.Table]) -> "Dictionary":
+        """Return a copy in which these tables replace those of the same names."""
+        files = {name: to_parquet(table) for name, table in tables.items()}
+        return replace(self, files={**self.files, **files})
 
-    @cached_property
-    def by_rank(self) -> Array:
-        """Row numbers, the most trusted first."""
-        return np.argsort(self.numbers("rank"), kind="stable").astype(np.int32)
+    def compiled(self, label: str, tables: Sequence[str], build: Callable[[], _Index]) -> _Index:
+        """Return what `build` makes, from the cache on disk if an earlier process has made it.
+
+        `label` names the kind of index, and `tables` are all those that `build` reads.
+        """
+        files = [self._all_files.get(name, b"") for name in tables]
+        if sum(map(len, files)) < _WORTH_CACHING:
+            return build()
+        return compiled.cached(label, b"".join(map(self._checksum, tables)), build)
+
+    def _checksum(self, table: str) -> bytes:
+        return hashlib.sha256(self._all_files.get(table, b"")).digest()
+
+    def below(self, concept: str) -> set[str]:
+        """Return a concept's id, and the ids of all the concepts under it in its vocabulary."""
+        from chempipe.entities import ENTITY_TYPES
+
+        tables = {t.table for t in ENTITY_TYPES if concept.startswith(t.ids.prefix)}
+        return {concept}.union(*(concepts.descendants(self.table(t), concept) for t in tables))
+
+
+def to_parquet(table: pa.Table, level: int = 1) -> bytes:
+    """Encode a table as a Parquet file, with this level of zstd compression."""
+    sink, empty = pa.BufferOutputStream(), pa.BufferOutputStream()
+    pq.write_table(table[:0], empty)
+    columns = pq.ParquetFile(pa.BufferReader(empty.getvalue())).schema
+    # Ids come in order, so each shares most of its characters with the one before.
+    encodings = {
+        column.path: "DELTA_BYTE_ARRAY" if column.path in ("id", "concept") else "PLAIN"
+        for column in columns
+        if column.physical_type == "BYTE_ARRAY"
+    }
+    encodings |= {p: "DELTA_LENGTH_BYTE_ARRAY" for p in encodings if p.startswith(("name", "syn"))}
+    pq.write_table(
+        table.replace_schema_metadata(),
+        sink,
+        row_group_size=max(len(table), 1),
+        data_page_size=1 << 26,
+        use_dictionary=[column.path for column in columns if column.path not in encodings],
+        column_encoding=encodings,
+        compression="zstd",
+        compression_level=level,
+        write_statistics=False,
+    )
+    return bytes(sink.getvalue())
 
 
 def save_dictionary(dictionary: Dictionary, path: Path) -> None:
-    metadata = {"chempipe.dictionary": str(FORMAT_VERSION), "name": dictionary.name}
+    """Write a dictionary's own tables as a zip file. The same tables give the same bytes."""
+    header = msgspec.json.encode(_Header(FORMAT_VERSION, dictionary.name, dictionary.alone))
+    members = {f"{name}.parquet": file for name, file in sorted(dictionary.files.items())}
     partial = path.with_name(f".{path.name}.partial")
     try:
-        pq.write_table(
-            dictionary.table.replace_schema_metadata(metadata),
-            partial,
-            row_group_size=max(len(dictionary), 1),
-            data_page_size=1 << 26,
-            use_dictionary=["type", "rank"],
-            column_encoding={"name": "DELTA_LENGTH_BYTE_ARRAY", "concept": "DELTA_BYTE_ARRAY"},
-            compression="zstd",
-            compression_level=17,
-            write_statistics=False,
-            write_page_checksum=True,
-        )
+        with zipfile.ZipFile(partial, "w") as archive:
+            for name, content in {_HEADER: header, **members}.items():
+                archive.writestr(zipfile.ZipInfo(name), content)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 
 
 def load_dictionary(path: Path) -> Dictionary:
-    remedy = "Give a file that `chempipe dictionary build` wrote."
-    if not path.is_file():
-        raise InputError(f"{path}: no such file. {remedy}")
+    """Open the bundled folder, or a file of any format version that `dictionary build` wrote."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file. {_REMEDY}")
     try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            metadata = file.schema_arrow.metadata or {}
-            version = metadata.get(b"chempipe.dictionary", b"").decode()
-            if not version:
-                raise InputError(f"{path}: not a dictionary. {remedy}")
-            if version != str(FORMAT_VERSION):
-                raise InputError(
-                    f"{path}: a dictionary of format {version}, and this chempipe reads format "
-                    f"{FORMAT_VERSION}. Upgrade chempipe."
-                )
-            table = file.read(use_threads=False)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"{path}: not a dictionary, or a damaged one. {remedy}") from error
-    return Dictionary(name=metadata[b"name"].decode(), table=table.combine_chunks())
+        if path.is_dir():
+            return _read(path)
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                return _read(zipfile.Path(archive))
+        name, alone, tables = version1.read(path)
+    except (pa.ArrowException, OSError, KeyError, zipfile.BadZipFile, msgspec.DecodeError) as error:
+        raise InputError(f"{path}: not a dictionary, or a damaged one. {_REMEDY}") from error
+    return Dictionary(name=name, alone=alone, files={}).with_tables(tables)
+
+
+def _read(folder: Path | zipfile.Path) -> Dictionary:
+    content = (folder / _HEADER).read_bytes()
+    version = msgspec.json.decode(content, type=_Version).format_version
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"{str(folder).rstrip('/')}: a dictionary of format {version}, and this chempipe "
+            f"reads formats up to {FORMAT_VERSION}. Upgrade chempipe."
+        )
+    header = msgspec.json.decode(content, type=_Header)
+    files = {file.stem: file.read_bytes() for file in folder.iterdir() if file.suffix == ".parquet"}
+    return Dictionary(name=header.name, alone=header.alone, files=files)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from chempipe.buffers import Array
 from chempipe.evaluation.gold import Label
 from chempipe.features.tagger import Tagged
-from chempipe.text.spans import Spans, to_mentions
+from chempipe.text.spans import Concepts, Spans, to_mentions
 
 Documents = Sequence[Sequence[Label]]
 
@@ -50,7 +50,7 @@ def to_labels(mentions: pa.ListArray) -> list[list[Label]]:
 
 def span_labels(tagged: Tagged, spans: Spans) -> list[list[Label]]:
     """Spans as labels with no concepts."""
-    unlinked = pa.array([[]] * len(spans), pa.list_(pa.string()))
+    unlinked = Concepts.none(len(spans))
     return to_labels(to_mentions(tagged.passages, tagged.tokens, spans, unlinked))
 
 

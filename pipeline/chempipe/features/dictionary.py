@@ -1,15 +1,25 @@
 """Longest-match BIO tagging with a dictionary's names."""
 
+from dataclasses import dataclass
+
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from chempipe.buffers import Array, kernel, string_buffers
+from chempipe.dictionary import lexicon
 from chempipe.dictionary.index import MISSING, Index
 from chempipe.dictionary.keys import hash_names, hash_prefixes, normalise
-from chempipe.dictionary.store import LINKING_ONLY, TYPES, Dictionary
+from chempipe.dictionary.names import LINKING_ONLY, TYPES, NameTable
 from chempipe.text.tokens import Tokens
 
 LABELS = ("O", *(f"{place}-{type_}" for type_ in TYPES for place in "BI"))
+# An entity type's own feature says how well known the concept is, and whether the case matches.
+_CLASSES = [f"{fame}{case}" for fame in ("rare", "known", "famous") for case in ("", "-cased")]
+GRADED_LABELS = ("O", *(f"{place}-{name}" for name in _CLASSES for place in "BI"))
 
+_WORD_LIKE = r"^[^A-Za-z0-9]*[A-Za-z]{1,4}$"  # in another case, "WAS" and "Set" are plain words
+_USABLE = r"[A-Za-z].*[A-Za-z0-9]|[0-9].*[A-Za-z]"
 _LONGEST_MATCH = 64  # tokens
 _WORD, _JOINER, _OPENER, _CLOSER, _PAUSE, _SYMBOL = range(6)
 _KINDS = np.full(256, _SYMBOL, np.uint8)
@@ -23,33 +33,79 @@ _KINDS[list(b",.:;/")] = _PAUSE
 _PREFIX, _WHOLE = 1, 2
 
 
+@dataclass(frozen=True, kw_only=True)
+class Graded:
+    """Names that tag, each graded by how well known its concept is: from 0 (rare) to 2."""
+
+    names: lexicon.Names
+    grades: Array
+
+
+def graded_by_citations(table: pa.Table, *, known: int, famous: int) -> Graded:
+    """Grade a table's names by whether their concepts have this many citations."""
+    names = lexicon.all_names(table)
+    grades = np.digitize(table["citations"].to_numpy(), [known, famous])
+    return Graded(names=names, grades=grades[names.concept])
+
+
+class HashedWords:
+    """What matching needs of each distinct word of some tokens, for any number of taggers."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        offsets, data = string_buffers(tokens.words)
+        initial, single = data[offsets[:-1]], np.diff(offsets) == 1
+        kinds = _KINDS[initial]
+        plain, scales = hash_names(normalise(tokens.words))
+        cased, cased_scales = hash_names(normalise(tokens.words, keep_case=True))
+        hashes = np.stack([plain, scales, cased, cased_scales], axis=1)
+        possessive, stop = single & (initial == ord("s")), initial == ord(".")
+        capital = single & (initial >= ord("A")) & (initial <= ord("Z"))
+        self.tokens, self.arrays = tokens, (hashes, kinds, possessive, stop, capital)
+
+
 class DictionaryTagger:
     """A Bloom filter finds the runs of tokens that may be names, and an exact index decides."""
 
-    def __init__(self, dictionary: Dictionary) -> None:
-        rows = dictionary.by_rank
-        rows = rows[~np.isin(dictionary.numbers("rank")[rows], LINKING_ONLY)]
-        self._types = dictionary.numbers("type")
-        self._index = Index(dictionary.keys, rows)
-        self._filter = np.zeros(1 << (len(rows) // 2).bit_length(), np.uint64)
-        _enter(self._filter, hash_prefixes(dictionary.normal.take(np.sort(rows))), _PREFIX)
-        _enter(self._filter, dictionary.keys[rows], _WHOLE)
+    def __init__(self, normal: pa.StringArray, classes: Array, rows: Array) -> None:
+        """Match these `rows` of names in normal form. Of equal names, the first given wins.
 
-    def tag(self, tokens: Tokens) -> Array:
-        """An int8 index into LABELS for each token."""
-        offsets, data = string_buffers(tokens.words)
-        kinds = _KINDS[data[offsets[:-1]]]
-        possessive = (np.diff(offsets) == 1) & (data[offsets[:-1]] == ord("s"))
-        plain, scales = hash_names(normalise(tokens.words))
-        cased, cased_scales = hash_names(normalise(tokens.words, keep_case=True))
-        words = np.stack([plain, scales, cased, cased_scales], axis=1)
+        A match of name i is tagged with the labels `1 + 2 * classes[i]` (B) and the next (I).
+        """
+        keys = hash_names(normal)[0]
+        self._classes, self._index = classes.astype(np.int8), Index(keys, rows)
+        self._filter = np.zeros(1 << (len(rows) // 2).bit_length(), np.uint64)
+        _enter(self._filter, hash_prefixes(normal.take(np.sort(rows))), _PREFIX)
+        _enter(self._filter, keys[rows], _WHOLE)
+
+    @classmethod
+    def of_mesh(cls, names: NameTable) -> "DictionaryTagger":
+        """Make the tagger of LABELS."""
+        rows = names.by_rank[~np.isin(names.numbers("rank")[names.by_rank], LINKING_ONLY)]
+        return cls(names.normal, names.numbers("type"), rows)
+
+    @classmethod
+    def of_graded(cls, graded: Graded) -> "DictionaryTagger":
+        """Make a tagger of GRADED_LABELS. Short words match only as they are written."""
+        usable = np.asarray(pc.match_substring_regex(graded.names.text, _USABLE))
+        usable &= graded.names.kind != lexicon.LEARNED
+        text, grades = graded.names.text.filter(usable), graded.grades[usable]
+        cased, plain = normalise(text, keep_case=True), normalise(text)
+        loose = np.asarray(pc.not_equal(cased, plain))
+        loose &= ~np.asarray(pc.match_substring_regex(text, _WORD_LIKE))
+        classes = np.append(2 * grades + 1, 2 * grades[loose])
+        normal = pa.concat_arrays([cased, plain.filter(loose)])
+        return cls(normal, classes, np.argsort(-classes, kind="stable"))
+
+    def tag(self, words: HashedWords) -> Array:
+        """Return each token's label as an int8 index, which is 0 outside all names."""
+        tokens = words.tokens
         first, stop, keys = _candidates(
-            self._filter, words, kinds, possessive, tokens.word, tokens.spaced, tokens.sentences
+            self._filter, *words.arrays, tokens.word, tokens.spaced, tokens.sentences
         )
         rows = self._index.find(keys)
         hits = np.flatnonzero(rows != MISSING)
         labels = np.zeros(len(tokens), np.int8)
-        _label(labels, first[hits], stop[hits], self._types[rows[hits]])
+        _label(labels, first[hits], stop[hits], self._classes[rows[hits]])
         return labels
 
 
@@ -84,6 +140,8 @@ def _candidates(
     words: Array,
     kinds: Array,
     possessive: Array,
+    full_stop: Array,
+    capital: Array,
     word: Array,
     spaced: Array,
     sentences: Array,
@@ -123,6 +181,8 @@ def _candidates(
                     if kind in (_WORD, _SYMBOL):
                         if not possessive[word[stop]] or kinds[word[stop - 1]] != _JOINER:
                             break
+                    elif full_stop[word[stop]] and capital[word[first]] and stop == first + 1:
+                        pass  # E. coli
                     elif (kind == _OPENER and spaced[stop]) or (
                         kind == _PAUSE and stop + 1 < end and spaced[stop + 1]
                     ):

@@ -1,6 +1,8 @@
 """All the features that the network reads: tokens with their POS, chunk and dictionary tags."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,21 +10,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.buffers import Array
-from chempipe.dictionary.store import load_dictionary
+from chempipe.dictionary.store import MESH_NAMES, Dictionary, load_dictionary
+from chempipe.entities import ENTITY_TYPES, EntityType
+from chempipe.features.dictionary import GRADED_LABELS, DictionaryTagger, HashedWords
 from chempipe.features.dictionary import LABELS as DICTIONARY_LABELS
-from chempipe.features.dictionary import DictionaryTagger
 from chempipe.features.syntax import CHUNK_LABELS, POS_LABELS, SyntaxTagger
 from chempipe.schema import TAGS
 from chempipe.text.tokens import Tokens, passage_offsets, tokenise
 
-LABELS = {"pos": POS_LABELS, "chunk": CHUNK_LABELS, "dictionary": DICTIONARY_LABELS}
+# The features that `tag` stores, then one for each entity type with names of its own.
+STORED = {"pos": POS_LABELS, "chunk": CHUNK_LABELS, "dictionary": DICTIONARY_LABELS}
+LABELS = STORED | {type_.name: GRADED_LABELS for type_ in ENTITY_TYPES if type_.graded_names}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tagged:
     passages: pa.ListArray
     tokens: Tokens
-    tags: dict[str, Array]  # for each key of LABELS, an int8 index a token
+    tags: dict[str, Array]  # for each feature, an int8 index into its LABELS a token
 
     def to_table(self) -> pa.Table:
         """One `schema.TAGS` row a document."""
@@ -31,7 +36,7 @@ class Tagged:
             tokens.start + passage_offsets(self.passages, tokens),
             tokens.end - tokens.start,
             sentence_openers(tokens),
-            *(pa.DictionaryArray.from_arrays(self.tags[k], pa.array(LABELS[k])) for k in LABELS),
+            *(pa.DictionaryArray.from_arrays(self.tags[k], pa.array(LABELS[k])) for k in STORED),
         ]
         lists = [pa.ListArray.from_arrays(tokens.documents, column) for column in columns]
         return pa.Table.from_arrays(lists, schema=TAGS)
@@ -45,23 +50,39 @@ def sentence_openers(tokens: Tokens) -> Array:
 
 
 class Tagger:
-    def __init__(self, dictionary: Path) -> None:
-        self.dictionary = load_dictionary(dictionary)
-        self._names = DictionaryTagger(self.dictionary)
+    def __init__(self, dictionary: Path, features: Collection[str] = LABELS) -> None:
+        """Make the stored features, and those of the others that are among `features`."""
+        self.dictionary = names = load_dictionary(dictionary)
         self._syntax = SyntaxTagger()
+        self._matchers = {
+            "dictionary": names.compiled(
+                "mesh-tags", [MESH_NAMES], lambda: DictionaryTagger.of_mesh(names.mesh_names)
+            )
+        }
+        for type_ in (t for t in ENTITY_TYPES if t.graded_names and t.name in features):
+            build = partial(_graded_tagger, names, type_)
+            self._matchers[type_.name] = names.compiled(f"{type_.table}-tags", [type_.table], build)
 
     def tag(self, passages: pa.ListArray, stored: pa.Table | None = None) -> Tagged:
-        """Tag documents, each a list of `schema.PASSAGE`, or take up their `stored` tags."""
+        """Tag documents, each a list of `schema.PASSAGE`, taking up any `stored` tags."""
         tokens = tokenise(passages)
-        if stored is None:
-            tags = self.features(tokens)
-        else:
-            tags = {kind: _indices(stored[kind], labels) for kind, labels in LABELS.items()}
-        return Tagged(passages=passages, tokens=tokens, tags=tags)
+        given = {} if stored is None else {k: _indices(stored[k], STORED[k]) for k in STORED}
+        return Tagged(passages=passages, tokens=tokens, tags=self.features(tokens, given))
 
-    def features(self, tokens: Tokens) -> dict[str, Array]:
-        pos, chunk = self._syntax.tag(tokens)
-        return {"pos": pos, "chunk": chunk, "dictionary": self._names.tag(tokens)}
+    def features(self, tokens: Tokens, given: dict[str, Array] | None = None) -> dict[str, Array]:
+        """Return the `given` features, and compute the rest."""
+        tags = dict(given or {})
+        if "pos" not in tags:
+            tags["pos"], tags["chunk"] = self._syntax.tag(tokens)
+        if wanted := [kind for kind in self._matchers if kind not in tags]:
+            words = HashedWords(tokens)
+            tags |= {kind: self._matchers[kind].tag(words) for kind in wanted}
+        return tags
+
+
+def _graded_tagger(dictionary: Dictionary, type_: EntityType) -> DictionaryTagger:
+    assert type_.graded_names
+    return DictionaryTagger.of_graded(type_.graded_names(dictionary.table(type_.table)))
 
 
 def _indices(column: pa.ChunkedArray, labels: tuple[str, ...]) -> Array:

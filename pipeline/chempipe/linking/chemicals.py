@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.dictionary.index import MISSING, Index
-from chempipe.dictionary.store import Dictionary, Rank
+from chempipe.dictionary.names import NameTable, Rank
 from chempipe.linking.spelling import spelling_keys
 
 _SHORTEST = 6  # shorter names that sound alike are different things
@@ -26,7 +26,7 @@ _QUALIFIERS = rf"^(({_PREFIX}) )+|( ({_SALT}|salt|ion|(\d )?\+))+$"
 
 
 class ChemicalMatcher:
-    def __init__(self, dictionary: Dictionary, rows: Array) -> None:
+    def __init__(self, dictionary: NameTable, rows: Array) -> None:
         """Match against these rows, given with the most trusted first."""
         # MeSH heads many drugs by their salt alone, as in Tiapride Hydrochloride.
         headings = rows[dictionary.numbers("rank")[rows] == Rank.HEADING]

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from chempipe.buffers import Array, kernel, list_offsets
 from chempipe.dictionary.index import MISSING, Index
 from chempipe.dictionary.keys import normalise
-from chempipe.dictionary.store import Dictionary
+from chempipe.dictionary.names import NameTable
 from chempipe.linking.spelling import spelling_keys
 
 _LEAST_SHARE = 0.4  # of a mention's information that the name must hold
@@ -71,7 +71,7 @@ def _listed(words: str) -> Array:
 
 
 class DiseaseMatcher:
-    def __init__(self, dictionary: Dictionary, rows: Array, trust: Array) -> None:
+    def __init__(self, dictionary: NameTable, rows: Array, trust: Array) -> None:
         """Match against these rows, given with the most trusted first. `trust` is by row."""
         self._trust = np.append(trust[rows], 0)
         self._rows, names = np.append(rows, MISSING), dictionary.normal.take(rows)

@@ -1,86 +1,84 @@
-"""Mentions to concepts, with what each document says of its own names."""
+"""Repairs the network's spans, and gives each its concepts through its type's linker."""
+
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import Array, offsets_of
-from chempipe.dictionary.store import CHEMICAL, DISEASE, TYPES, Dictionary
-from chempipe.linking.aliases import find_aliases
+from chempipe.dictionary.concepts import PreferredNames
+from chempipe.dictionary.store import Dictionary
+from chempipe.entities import BY_NAME, ENTITY_TYPES
+from chempipe.linking.block import LINKED_BY, Block
+from chempipe.linking.mesh import load_resolver
 from chempipe.linking.repairs import balance_brackets, drop_termini, drop_unlikely
-from chempipe.linking.resolver import Resolver
-from chempipe.linking.short_forms import apply_abbreviations, spell_out
+from chempipe.linking.short_forms import apply_abbreviations
 from chempipe.text.abbreviations import Abbreviations, find_abbreviations
-from chempipe.text.spans import Spans, span_texts
+from chempipe.text.spans import Concepts, Spans, span_texts
 from chempipe.text.tokens import Tokens
-
-# A shorter short form has too many meanings to be looked up when its long form is unknown.
-_SHORTEST_UNAMBIGUOUS = 4
 
 
 class Linker:
     """Thread-safe, and keeps nothing from one call to the next."""
 
-    def __init__(self, dictionary: Dictionary, guidelines: str = "") -> None:
-        """With "bc5cdr" or "chemdner", `repair` also follows that corpus's own habits."""
+    def __init__(
+        self, dictionary: Dictionary, guidelines: str = "", types: Sequence[str] = (*BY_NAME,)
+    ) -> None:
+        """Link mentions of these `types`.
+
+        With the `guidelines` "bc5cdr" or "chemdner", it also follows that corpus's own habits.
+        """
         self._shortest_added = 3 if guidelines == "chemdner" else 1  # of short forms
         self._drops_termini = guidelines == "bc5cdr"
-        self._resolver = Resolver(dictionary)
+        self._resolver = load_resolver(dictionary)
+        self._types = [type_ for type_ in ENTITY_TYPES if type_.name in types]
+        self._linkers = {type_.name: type_.linker(dictionary, guidelines) for type_ in self._types}
+        self._names = [
+            dictionary.compiled(f"{table}-ids", [table], partial(_names, dictionary, table))
+            for table in dict.fromkeys(type_.table for type_ in self._types)
+        ]
 
-    def link(self, tokens: Tokens, spans: Spans) -> tuple[Spans, pa.ListArray]:
+    def link(self, tokens: Tokens, spans: Spans) -> tuple[Spans, Concepts]:
         """`repair`, then `concepts`."""
         abbreviations = find_abbreviations(tokens)
         spans = self.repair(tokens, spans, abbreviations)
         return spans, self.concepts(tokens, spans, abbreviations)
 
     def repair(self, tokens: Tokens, spans: Spans, found: Abbreviations | None = None) -> Spans:
-        """The spans after the rules for low scores, brackets and abbreviations."""
+        """Return the spans after the rules for low scores, brackets, types and abbreviations."""
         found = found or find_abbreviations(tokens)
         listed = self._resolver.listed(span_texts(tokens, found.long_first, found.long_stop))
         spans = balance_brackets(tokens, drop_unlikely(tokens, spans))
         spans = drop_termini(tokens, spans) if self._drops_termini else spans
+        for type_ in self._types:
+            if type_.repair and type_.name in spans.types:
+                spans = type_.repair(tokens, spans)
         return apply_abbreviations(tokens, spans, found, listed, self._shortest_added)
 
     def concepts(
         self, tokens: Tokens, spans: Spans, found: Abbreviations | None = None
-    ) -> pa.ListArray:
-        """A list of prefixed ids for each span: empty when doubtful, several for a composite."""
-        shortened, alone, long_texts = spell_out(tokens, spans, found or find_abbreviations(tokens))
-        texts = pa.concat_arrays([span_texts(tokens, spans.first, spans.stop), long_texts])
-        texts = texts.dictionary_encode()
-        text, types = texts.indices.to_numpy(), np.append(spans.type, spans.type[shortened])
-        answers, answer, listed = self._resolve(texts.dictionary, text, types, spans.types)
-        known = np.diff(answers.offsets)[answer] > 0
+    ) -> Concepts:
+        """Link the spans as they are. One of a type without a linker gets no concept."""
+        block = Block(tokens=tokens, spans=spans, abbreviations=found or find_abbreviations(tokens))
+        lists = [pa.array([[]], pa.list_(pa.string()))]
+        place, linked_by = np.zeros(len(spans), np.int64), np.zeros(len(spans), np.int8)
+        for name, linker in self._linkers.items():
+            if len(rows := block.rows(name)):
+                links = block.links[name] = linker.link(block, rows)
+                place[rows] = sum(map(len, lists)) + np.arange(len(rows))
+                linked_by[rows] = links.linked_by
+                lists.append(links.concepts)
+        ids = pa.concat_arrays(lists).take(place)
+        distinct = ids.values.dictionary_encode()
+        unnamed = pa.nulls(len(distinct.dictionary), pa.string())
+        names = pc.coalesce(*(find(distinct.dictionary) for find in self._names), unnamed)
+        return Concepts(
+            ids=ids,
+            names=pa.ListArray.from_arrays(ids.offsets, names.take(distinct.indices)),
+            linked_by=pa.array(LINKED_BY).take(pa.array(linked_by, mask=np.diff(ids.offsets) == 0)),
+        )
 
-        # `query` says which of the texts each span is linked by.
-        query = np.arange(len(spans))
-        sizes = pc.binary_length(texts.dictionary).to_numpy()[text]
-        spelt = len(spans) + np.arange(len(shortened))
-        wins = known[spelt] | (sizes[shortened] < _SHORTEST_UNAMBIGUOUS)
-        wins &= alone | ~listed[shortened]  # hepatitis B is itself, whatever B stands for
-        query[shortened[wins]] = spelt[wins]
-        query = query[
-            find_aliases(tokens, spans, texts.dictionary, text[: len(spans)], known[query])
-        ]
-        return answers.take(answer[query])
 
-    def _resolve(
-        self, distinct: pa.StringArray, text: Array, types: Array, names: tuple[str, ...]
-    ) -> tuple[pa.ListArray, Array, Array]:
-        """Resolve each distinct text once for each of its types.
-
-        Return the answers, which of them is each text's, and whether each text is a listed name.
-        """
-        results = [(pa.array([""]), np.zeros(1, np.bool_))]
-        answer = np.zeros(len(text), np.int32)
-        for type_ in (CHEMICAL, DISEASE):
-            if TYPES[type_] in names:
-                rows = types == names.index(TYPES[type_])
-                asked = np.bincount(text[rows], minlength=len(distinct)) > 0
-                answer[rows] = offsets_of(asked)[text[rows]] + sum(len(r[0]) for r in results)
-                results.append(self._resolver.resolve(distinct.filter(asked), type_))
-        concepts, listed = zip(*results, strict=True)
-        joined = pa.concat_arrays(concepts)
-        lists = pc.split_pattern(pc.if_else(pc.equal(joined, ""), None, joined), "|")
-        lists = pa.ListArray.from_arrays(lists.offsets, lists.values)  # null becomes empty
-        return lists, answer, np.concatenate(listed)[answer]
+def _names(dictionary: Dictionary, table: str) -> PreferredNames:
+    return PreferredNames(dictionary.table(table))

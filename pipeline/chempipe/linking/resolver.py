@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from chempipe.buffers import Array
 from chempipe.dictionary.index import MISSING, Index
 from chempipe.dictionary.keys import folded, hash_names, normalise, plural_marks
-from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN, Dictionary, Rank
+from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN, NameTable, Rank
 from chempipe.linking import composites
 from chempipe.linking.chemicals import ChemicalMatcher
 from chempipe.linking.diseases import DiseaseMatcher
@@ -20,7 +20,7 @@ _TRUST[[Rank.SELDOM, Rank.PREDICTED, Rank.ONTOLOGY, Rank.LOOSE, MISSING]] = 0.95
 class Resolver:
     """Every answer depends on its own string alone."""
 
-    def __init__(self, dictionary: Dictionary) -> None:
+    def __init__(self, dictionary: NameTable) -> None:
         self._concepts = dictionary.strings("concept")
         ranks, types, cased = map(dictionary.numbers, ("rank", "type", "cased"))
         self._ranks = np.append(ranks, np.int8(127))  # MISSING comes last

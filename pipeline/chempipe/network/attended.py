@@ -7,7 +7,6 @@ import torch
 
 from chempipe.buffers import Array
 from chempipe.features.tagger import Tagged
-from chempipe.network.inputs import encode
 from chempipe.network.model import Model
 
 
@@ -24,7 +23,7 @@ def attended(
     if not network.attention or not len(first):
         yield from ((token, np.empty(0, np.float32)) for token in first.tolist())
         return
-    inputs = encode(tagged, model.vocabulary)
+    inputs = model.encode(tagged)
     keys = network.keys(network.words(inputs.words), inputs)
     borders = inputs.borders(network.config.attention_scope)
     reaches = np.searchsorted(borders, first, "right") - 1

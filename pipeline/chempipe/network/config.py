@@ -7,7 +7,8 @@ import msgspec
 Size = Annotated[int, msgspec.Meta(ge=1)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]
-Feature = Literal["pos", "chunk", "dictionary", "space"]
+Feature = str  # a key of `inputs.FEATURES`
+Labels = dict[Feature, tuple[str, ...]]  # the labels of each feature, as its table's rows have them
 Alignment = Literal["manhattan", "euclidean", "cosine", "perceptron"]
 Scope = Literal["sentence", "document"]
 Repair = Literal["none", "consistency", "abbreviations", "bc5cdr", "chemdner"]
@@ -34,6 +35,7 @@ class NetworkConfig(Config, frozen=True, kw_only=True):
     chunk_size: Size = 8
     dictionary_size: Size = 16
     space_size: Size = 4
+    names_size: Size = 8  # of each entity type's own dictionary feature
 
     lstm_size: Size = 128  # units each way
     lstm_layers: Size = 1
@@ -47,9 +49,18 @@ class NetworkConfig(Config, frozen=True, kw_only=True):
     output_size: Count = 32  # of the tanh layer, Luo's equations 1 and 9; 0 leaves it out
     output: Literal["crf", "softmax"] = "crf"
 
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return tuple(dict.fromkeys(self.lstm_features + self.attention_features))
+
+    def feature_size(self, feature: Feature) -> int:
+        size: int = getattr(self, f"{feature}_size", self.names_size)
+        return size
+
 
 class Dropout(Config, frozen=True, kw_only=True):
     word: Share = 0.0  # of a word's vectors, throughout a batch: it then reads as unknown
+    embedding: Share = 0.0  # of the numbers in a word's embedding, likewise throughout a batch
     input: Share = 0.0  # of the BiLSTM's input
     output: Share = 0.0  # of each BiLSTM layer's output
 

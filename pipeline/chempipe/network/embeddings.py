@@ -4,11 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from chempipe.buffers import Array
 from chempipe.network.buckets import tensor
 from chempipe.network.characters import CharacterCNN, CharacterLSTM
-from chempipe.network.config import Feature, NetworkConfig
-from chempipe.network.inputs import CASINGS, FEATURES, Words
+from chempipe.network.config import Feature, Labels, NetworkConfig
+from chempipe.network.inputs import CASINGS, Inputs, Words
 from chempipe.network.vocabulary import VECTOR_STEP, Vocabulary
 
 
@@ -48,22 +47,18 @@ class WordEmbedding(nn.Module):
 class TagEmbedding(nn.Module):
     """One table a feature, whichever layers read it."""
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self, config: NetworkConfig, labels: Labels) -> None:
         super().__init__()
-        used = {*config.lstm_features, *config.attention_features}
         self.tables = nn.ParameterDict(
-            {
-                kind: torch.randn(values, getattr(config, f"{kind}_size"))
-                for kind, values in FEATURES.items()
-                if kind in used
-            }
+            {kind: torch.randn(len(labels[kind]), config.feature_size(kind)) for kind in labels}
         )
 
     def size(self, features: tuple[Feature, ...]) -> int:
         return sum(self.tables[kind].shape[1] for kind in features)
 
-    def forward(self, tags: Array, features: tuple[Feature, ...], device: torch.device) -> Tensor:
-        """tags: [combinations, FEATURES]. Returns [combinations, size(features)]."""
-        columns = dict(zip(FEATURES, tensor(tags, device).T, strict=True))
-        parts = [self.tables[kind].index_select(0, columns[kind]) for kind in features]
-        return torch.cat([torch.empty(len(tags), 0, device=device), *parts], dim=1)
+    def forward(
+        self, inputs: Inputs, features: tuple[Feature, ...], device: torch.device
+    ) -> Tensor:
+        """Returns [combinations, size(features)]."""
+        parts = [self.tables[k].index_select(0, tensor(inputs.tags[k], device)) for k in features]
+        return torch.cat([torch.empty(inputs.combinations, 0, device=device), *parts], dim=1)

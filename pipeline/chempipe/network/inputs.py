@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array, cut, offsets_of, ranges
 from chempipe.features.tagger import LABELS, Tagged, sentence_openers
-from chempipe.network.config import Scope
+from chempipe.network.config import Labels, Scope
 from chempipe.network.vocabulary import Vocabulary
 from chempipe.text.tokens import Tokens
 
@@ -19,8 +20,11 @@ WINDOW = 768
 # Of a longer word, the character encoder reads this many bytes from the start and from the end.
 _HEAD, _TAIL = 20, 12
 
-# How many values each feature has. A tag's last value stands for a label that we do not know.
-FEATURES = {kind: len(labels) + 1 for kind, labels in LABELS.items()} | {"space": 2}
+# The labels that a new model's features have. A tagger's last stands for any that it does not know.
+UNKNOWN = "?"
+FEATURES = {kind: (*labels, UNKNOWN) for kind, labels in LABELS.items()}
+FEATURES["space"] = ("joined", "spaced")
+_MOST_COMBINATIONS = 1 << 16  # that are told apart in one pass over the tokens
 _CASINGS = (pc.ascii_is_lower, pc.ascii_is_upper, pc.ascii_is_title, pc.ascii_is_decimal)
 CASINGS = 2 ** len(_CASINGS)
 
@@ -41,13 +45,14 @@ class Words:
 @dataclass(frozen=True, kw_only=True)
 class Inputs:
     words: Words
-    tags: Array  # [distinct combinations, FEATURES]
+    tags: dict[str, Array]  # each feature's label, one item a distinct combination of them
 
     # One item a token.
     word: Array  # index into `words`
-    tag: Array  # index into `tags`
+    tag: Array  # index into the arrays of `tags`
     opens: Array  # whether it starts a sentence
 
+    combinations: int
     windows: Array  # where each window's tokens start, and the last one's end; none is empty
 
     def borders(self, scope: Scope) -> Array:
@@ -65,13 +70,18 @@ class Inputs:
     def compact(self) -> "Inputs":
         """Without the words and tags that no token has."""
         words, word = renumber(self.word, len(self.words.row))
-        tags, tag = renumber(self.tag, len(self.tags))
-        return replace(self, words=self.words.take(words), word=word, tags=self.tags[tags], tag=tag)
+        tags, tag = renumber(self.tag, self.combinations)
+        kept = {kind: labels[tags] for kind, labels in self.tags.items()}
+        inputs = replace(self, words=self.words.take(words), word=word)
+        return replace(inputs, tags=kept, tag=tag, combinations=len(tags))
 
 
-def encode(tagged: Tagged, vocabulary: Vocabulary) -> Inputs:
+def encode(tagged: Tagged, vocabulary: Vocabulary, labels: Labels) -> Inputs:
+    """Number words by a model's `vocabulary`, and features by its `labels`."""
     tokens = tagged.tokens
-    tags, tag = distinct_tags({**tagged.tags, "space": tokens.spaced}, len(tokens))
+    found = {**tagged.tags, "space": tokens.spaced.view(np.int8)}
+    example, tag = distinct_tags({kind: found[kind] for kind in labels}, len(tokens))
+    tags = {kind: _renamed(kind, known)[found[kind][example]] for kind, known in labels.items()}
     casings = [test(tokens.words).to_numpy(zero_copy_only=False) for test in _CASINGS]
     words = Words(
         spelling=pc.binary_replace_slice(tokens.words.cast(pa.binary()), _HEAD, -_TAIL, ""),
@@ -81,6 +91,7 @@ def encode(tagged: Tagged, vocabulary: Vocabulary) -> Inputs:
     return Inputs(
         words=words,
         tags=tags,
+        combinations=len(example),
         word=tokens.word,
         tag=tag,
         opens=sentence_openers(tokens),
@@ -88,18 +99,31 @@ def encode(tagged: Tagged, vocabulary: Vocabulary) -> Inputs:
     )
 
 
-def distinct_tags(features: Mapping[str, Array], rows: int) -> tuple[Array, Array]:
-    """The distinct combinations [combinations, FEATURES], and which of them each row has.
+@cache
+def _renamed(kind: str, known: tuple[str, ...]) -> Array:
+    """Map today's labels to a model's. One that it was not trained with reads as O, or unknown."""
+    other = known.index("O") if "O" in known else len(known) - 1
+    return np.array([known.index(x) if x in known else other for x in FEATURES[kind]], np.int32)
 
-    A feature that is not given counts as 0 throughout.
+
+def distinct_tags(features: Mapping[str, Array], rows: int) -> tuple[Array, Array]:
+    """Number the distinct combinations of some features' labels.
+
+    Return a row that has each combination, and which combination each row has.
     """
-    combined = np.zeros(rows, np.int32)
-    for kind, values in FEATURES.items():
+    combined, limit = np.zeros(rows, np.int32), 1
+    for labels in features.values():
+        values = int(labels.max(initial=0)) + 1
+        if limit * values > _MOST_COMBINATIONS:
+            distinct, combined = renumber(combined, limit)
+            limit = len(distinct)
         combined *= values
-        combined += features.get(kind, 0)
-    shape = tuple(FEATURES.values())
-    combinations, row = renumber(combined, int(np.prod(shape)))
-    return np.stack(np.unravel_index(combinations, shape), axis=1), row
+        combined += labels
+        limit *= values
+    distinct, combined = renumber(combined, limit)
+    example = np.empty(len(distinct), np.int32)
+    example[combined] = np.arange(rows, dtype=np.int32)
+    return example, combined
 
 
 def renumber(values: Array, limit: int) -> tuple[Array, Array]:

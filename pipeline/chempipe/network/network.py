@@ -7,7 +7,7 @@ from torch.nn.functional import dropout
 from chempipe.network.attention import Attention
 from chempipe.network.bilstm import BiLSTM
 from chempipe.network.buckets import tensor
-from chempipe.network.config import NO_DROPOUT, Dropout, Feature, NetworkConfig
+from chempipe.network.config import NO_DROPOUT, Dropout, Feature, Labels, NetworkConfig
 from chempipe.network.crf import CRF
 from chempipe.network.embeddings import TagEmbedding, WordEmbedding
 from chempipe.network.inputs import Inputs
@@ -18,11 +18,13 @@ Heads = dict[str, tuple[str, ...]]  # the entity types of each output layer
 
 
 class Network(nn.Module):
-    def __init__(self, config: NetworkConfig, vocabulary: Vocabulary, heads: Heads) -> None:
+    def __init__(
+        self, config: NetworkConfig, vocabulary: Vocabulary, heads: Heads, labels: Labels
+    ) -> None:
         super().__init__()
         self.config = config
         self.words = WordEmbedding(config, vocabulary)
-        self.tags = TagEmbedding(config)
+        self.tags = TagEmbedding(config, labels)
         size = self.words.size + self.tags.size(config.lstm_features)
         self.layers = nn.ModuleList()
         for _ in range(config.lstm_layers):
@@ -52,7 +54,7 @@ class Network(nn.Module):
 
     def embed(self, words: Tensor, inputs: Inputs, features: tuple[Feature, ...]) -> Tensor:
         """words: [words, size], from `self.words`. Returns x: [tokens, size + the features']."""
-        tags = self.tags(inputs.tags, features, self.device).to(words.dtype)
+        tags = self.tags(inputs, features, self.device).to(words.dtype)
         word, tag = tensor(inputs.word, self.device), tensor(inputs.tag, self.device)
         return torch.cat([words.index_select(0, word), tags.index_select(0, tag)], dim=1)
 

@@ -10,7 +10,7 @@ from chempipe.buffers import Array
 from chempipe.features.tagger import Tagged
 from chempipe.network.buckets import tensor
 from chempipe.network.crf import Lattice, exponentiated
-from chempipe.network.inputs import WINDOW, Inputs, batches, encode
+from chempipe.network.inputs import WINDOW, Inputs, batches
 from chempipe.network.model import Model
 from chempipe.network.passes import PlainPass, fastest_pass
 from chempipe.text.spans import Spans
@@ -27,7 +27,7 @@ class Predictor:
 
     def spans(self, tagged: Tagged) -> Spans:
         config = self.model.config
-        inputs = encode(tagged, self.model.vocabulary)
+        inputs = self.model.encode(tagged)
         spans = self.lattice(inputs, config.head).spans(config.types)
         return replace(spans, score=calibrated(spans.score, *config.calibration))
 

@@ -12,8 +12,8 @@ from torch import Tensor
 
 from chempipe.buffers import Array
 from chempipe.network.bilstm import BiLSTM
-from chempipe.network.buckets import in_steps
-from chempipe.network.inputs import FEATURES, Inputs, distinct_tags
+from chempipe.network.buckets import in_steps, tensor
+from chempipe.network.inputs import Inputs, distinct_tags
 from chempipe.network.network import Network
 
 
@@ -65,14 +65,14 @@ class Tabulator:
             for side, weight in enumerate(self._from_word):
                 gates[side, rows] = in_steps(partial(torch.mm, mat2=weight), words, 32)
 
-        tags = network.tags(inputs.tags, config.lstm_features, device)
-        columns = dict(zip(FEATURES, inputs.tags.T, strict=True))
-        read: dict[str, Array] = {kind: columns[kind] for kind in config.attention_features}
-        key_tags, key_tag = distinct_tags(read, len(inputs.tags))
+        tags = network.tags(inputs, config.lstm_features, device)
+        read = {kind: inputs.tags[kind] for kind in config.attention_features}
+        example, key_tag = distinct_tags(read, inputs.combinations)
+        key_tags = network.tags(inputs, config.attention_features, device)[tensor(example, device)]
         return Tables(
             word_gates=gates,
             tag_gates=(tags @ self._from_tag + self._bias[:, None]).to(self._dtype),
             word_keys=keys,
-            tag_keys=network.tags(key_tags, config.attention_features, device) @ self._tag_key,
+            tag_keys=key_tags @ self._tag_key,
             key_tag=key_tag,
         )

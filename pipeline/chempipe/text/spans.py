@@ -34,6 +34,21 @@ class Spans:
         )
 
 
+@dataclass(frozen=True, kw_only=True)
+class Concepts:
+    """What some spans stand for, one item a span, as in `schema.MENTION`."""
+
+    ids: pa.ListArray
+    names: pa.ListArray
+    linked_by: pa.StringArray
+
+    @classmethod
+    def none(cls, count: int) -> "Concepts":
+        """Return the concepts of this many unlinked spans."""
+        empty = pa.ListArray.from_arrays(np.zeros(count + 1, np.int32), pa.array([], pa.string()))
+        return cls(ids=empty, names=empty, linked_by=pa.nulls(count, pa.string()))
+
+
 def span_texts(tokens: Tokens, first: Array, stop: Array) -> pa.StringArray:
     """The source text of each run of tokens."""
     start = tokens.start_byte[first]
@@ -43,19 +58,24 @@ def span_texts(tokens: Tokens, first: Array, stop: Array) -> pa.StringArray:
 
 
 def to_mentions(
-    documents: pa.ListArray, tokens: Tokens, spans: Spans, concepts: pa.ListArray
+    documents: pa.ListArray, tokens: Tokens, spans: Spans, concepts: Concepts
 ) -> pa.ListArray:
-    """One list of `schema.MENTION` a document. `concepts` has one list a span."""
+    """Return one list of `schema.MENTION` a document."""
     passage = np.searchsorted(tokens.passages, spans.first, "right") - 1
     origin = pc.struct_field(documents.flatten(), "offset").to_numpy()[passage]
     borders = np.searchsorted(spans.first, tokens.documents).astype(np.int32)
+    sentence = np.searchsorted(tokens.sentences, spans.first, "right") - 1
+    opening = np.searchsorted(tokens.sentences, tokens.documents[:-1])
     columns = [
         (passage - np.repeat(tokens.document_passages[:-1], np.diff(borders))).astype(np.int32),
         origin + tokens.start[spans.first],
         origin + tokens.end[spans.stop - 1],
         span_texts(tokens, spans.first, spans.stop),
         pa.array(spans.types, pa.string()).take(spans.type),
-        concepts,
+        concepts.ids,
         spans.score,
+        concepts.names,
+        concepts.linked_by,
+        (sentence - np.repeat(opening, np.diff(borders))).astype(np.int32),
     ]
     return pa.ListArray.from_arrays(borders, pa.StructArray.from_arrays(columns, type=MENTION))

@@ -5,7 +5,8 @@ import random
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.dictionary.store import TYPES, Dictionary, Rank
+from chempipe.dictionary.names import TYPES, Rank
+from chempipe.dictionary.store import Dictionary
 from chempipe.evaluation.gold import Gold, Label
 from chempipe.schema import PASSAGE
 
@@ -15,7 +16,7 @@ _SHORTEST = 6  # shorter mentions are mostly abbreviations, which only their con
 
 def with_replaced_mentions(gold: Gold, dictionary: Dictionary, copies: int) -> Gold:
     """The documents, then `copies` of each. Within one, equal mentions get the same new name."""
-    table = dictionary.table.filter(
+    table = dictionary.mesh_names.table.filter(
         (pc.field("rank") <= int(Rank.SUPPLEMENT))
         & (pc.field("rank") >= int(Rank.HEADING))
         & pc.match_substring_regex(pc.field("name"), r"^.{5,45}$")

@@ -17,7 +17,6 @@ from chempipe.errors import InputError
 from chempipe.evaluation.gold_files import find_files
 from chempipe.features.tagger import Tagger
 from chempipe.network.crf import Lattice
-from chempipe.network.inputs import encode
 from chempipe.network.model import Model
 from chempipe.network.predictor import Predictor
 from chempipe.network.vocabulary import Vocabulary
@@ -90,7 +89,7 @@ class Trainer:
         for name, material in trained.items():
             labels, types = recipe.corpora[name].labels, config.heads[material.head]
             examples[name] = Examples(
-                inputs=encode(material.tagged, model.vocabulary),
+                inputs=model.encode(material.tagged),
                 head=material.head,
                 target=allowed_tags(material, types) if labels == "own"
                 else self._taught(material, teachers) if labels == "teachers"
@@ -147,7 +146,7 @@ class Trainer:
         transition: Array = np.ones(1)
         for teacher in teachers:
             teacher.network.to(self.device)
-            inputs = encode(material.tagged, teacher.vocabulary)
+            inputs = teacher.encode(material.tagged)
             lattice = Predictor(teacher).lattice(inputs, material.head)
             emission = emission * lattice.emission ** (1 / len(teachers))
             transition = transition * lattice.transition ** (1 / len(teachers))

@@ -7,7 +7,6 @@ import torch
 
 from chempipe.evaluation.gold import Label
 from chempipe.evaluation.scoring import outcomes, span_labels, span_score
-from chempipe.network.inputs import encode
 from chempipe.network.model import Model
 from chempipe.network.predictor import Predictor, log_odds
 from chempipe.training.examples import Material
@@ -20,7 +19,7 @@ class Validator:
 
     def __init__(self, model: Model, materials: Mapping[str, Material]) -> None:
         self._model, self._materials = model, materials
-        self._inputs = {name: encode(m.tagged, model.vocabulary) for name, m in materials.items()}
+        self._inputs = {name: model.encode(m.tagged) for name, m in materials.items()}
 
     def _predict(self, name: str) -> list[list[Label]]:
         material = self._materials[name]

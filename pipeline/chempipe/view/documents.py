@@ -32,6 +32,9 @@ class Mark(NamedTuple):
     type: str
     concepts: list[str]
     score: float
+    names: list[str | None] | None = None  # these three are null where 0.1.0 annotated
+    linked_by: str | None = None
+    sentence: int | None = None
 
 
 class Place(NamedTuple):

@@ -108,7 +108,7 @@ def _load_tagger(dictionary: Path, fingerprint: str) -> "Tagger":
             f"{dictionary}: it or chempipe's tagger has changed since the corpus was annotated. "
             "Run `chempipe annotate` again."
         )
-    return Tagger(dictionary)
+    return Tagger(dictionary, features=())
 
 
 @contextmanager

@@ -7,10 +7,10 @@ import click
 
 from chempipe.dictionary.bundled import wheels
 from chempipe.dictionary.bundled.learned import annotated_entries, predicted_entries
-from chempipe.dictionary.entries import compile_dictionary, to_table
-from chempipe.dictionary.store import Rank, save_dictionary
+from chempipe.dictionary.entries import compile_names, to_table
+from chempipe.dictionary.names import Rank
+from chempipe.dictionary.store import to_parquet
 
-NAME = "MeSH 2024"
 _EXISTING = click.Path(exists=True, path_type=Path)
 
 
@@ -42,7 +42,7 @@ def main(
         paths = [data / f"gold/{split}.pubtator.gz" for split in splits]
         entries += annotated_entries(paths, current, mesh, rank)
     entries += predicted_entries(sorted(data.glob("silver/*.pubtator.gz")), current, mesh)
-    save_dictionary(compile_dictionary(NAME, [to_table(entries)]), out)
+    out.write_bytes(to_parquet(compile_names([to_table(entries)]).table, level=17))
 
 
 if __name__ == "__main__":

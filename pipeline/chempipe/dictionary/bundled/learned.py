@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from chempipe.dictionary.entries import Entry
 from chempipe.dictionary.keys import folded, normalise
 from chempipe.dictionary.mesh import MESH_ID
-from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN, Rank
+from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN, Rank
 from chempipe.formats.read import read
 
 _TYPES = {

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 from chempipe.dictionary.entries import Entry, uninvert
 from chempipe.dictionary.mesh import record_entries, supplement_type, tree_type
-from chempipe.dictionary.store import CHEMICAL, DISEASE, Rank
+from chempipe.dictionary.names import CHEMICAL, DISEASE, Rank
 
 # Longer names are systematic ones that abstracts do not repeat letter for letter.
 _LONGEST_MESH_NAME, _LONGEST_OTHER_NAME = 80, 48

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chempipe.dictionary.mesh import tree_type
+from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN
 from chempipe.dictionary.sources.record import Record, prefixed
-from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN
 from chempipe.formats.read import open_text
 from chempipe.formats.read.records import FormatError
 

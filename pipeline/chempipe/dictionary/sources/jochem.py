@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from chempipe.dictionary.names import CHEMICAL
 from chempipe.dictionary.sources.record import Record, prefixed
-from chempipe.dictionary.store import CHEMICAL
 from chempipe.formats.read import open_text
 
 SIGN = re.compile(r"\A\s*# ErasmusMC ontology|^ID .*\n(?:.*\n)*?TM ", re.MULTILINE)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chempipe.dictionary.mesh import MESH_ID, tree_type
+from chempipe.dictionary.names import CHEMICAL, DISEASE
 from chempipe.dictionary.sources.record import Record
-from chempipe.dictionary.store import CHEMICAL, DISEASE
 from chempipe.formats.read.records import FormatError
 from chempipe.formats.read.xml_stream import Element, elements
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN
 from chempipe.dictionary.sources.record import Record, prefixed
-from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN
 from chempipe.formats.read import open_text
 
 SIGN = re.compile(r"^(format-version:|\[Term\]\s*$)", re.MULTILINE)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN
 from chempipe.dictionary.sources.record import Record, prefixed
-from chempipe.dictionary.store import CHEMICAL, DISEASE, PROTEIN
 from chempipe.formats.read import open_text
 from chempipe.formats.read.records import FormatError
 
