@@ -27,7 +27,7 @@ from chempipe.workers.resident import describe_method
 
 NLM_FILES = 1334
 _TITLE = "Aspirin."
-_MENTION = (0, 0, 7, "Aspirin", "Chemical", ["MESH:D001241"], 0.9)
+_MENTION = (0, 0, 7, "Aspirin", "Chemical", ["MESH:D001241"], 0.9, ["Aspirin"], "exact", 0)
 _SENTENCE = "Rats that were given haloperidol for 14 days developed catalepsy"
 
 

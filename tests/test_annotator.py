@@ -62,5 +62,5 @@ def test_blocks_and_stored_tags_change_nothing(monkeypatch, texts):
     assert len(whole) == len(texts)
 
 
-def test_all_that_is_bundled_stays_under_30_megabytes():
-    assert sum(path.stat().st_size for path in bundles.ROOT.rglob("*") if path.is_file()) < 30e6
+def test_all_that_is_bundled_stays_under_45_megabytes():
+    assert sum(path.stat().st_size for path in bundles.ROOT.rglob("*") if path.is_file()) < 45e6

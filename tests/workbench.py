@@ -40,7 +40,7 @@ class RuleAnnotator:
         for index, passage in enumerate(passages):
             for found in re.finditer("|".join([*_RULES, "«[^«»]*»"]), passage["text"]):
                 start, end = (passage["offset"] + at for at in found.span())
-                yield (index, start, end, found[0], *_RULES.get(found[0], _QUOTED))
+                yield (index, start, end, found[0], *_RULES.get(found[0], _QUOTED), [], None, 0)
 
 
 class Workbench:

@@ -19,7 +19,7 @@ def test_help_has_an_example(bench, name):
 def test_version_names_the_models_and_the_dictionary(bench):
     lines = [line.split()[:2] for line in bench.run("--version").stdout.splitlines()]
     assert lines[0][0] == "chempipe"
-    assert ["model", "default"] in lines and ["dictionary", "mesh"] in lines
+    assert ["model", "default"] in lines and ["dictionary", "default"] in lines
 
 
 @pytest.mark.parametrize("name", ["tag", "annotate", "export", "status"])

@@ -123,7 +123,7 @@ def test_supplementary_records_take_the_type_of_their_headings(build, tmp_path):
         for n, class_ in ((1, 1), (4, 3), (5, 1), (7, 4))
     )
     build(f"<SupplementalRecordSet>{records}</SupplementalRecordSet>")
-    rows = load_dictionary(tmp_path / "new").table.to_pylist()
+    rows = load_dictionary(tmp_path / "new").mesh_names.table.to_pylist()
     types = {row["name"]: row["type"] for row in rows if row["name"].startswith("new")}
     assert types == {"new 1": CHEMICAL, "new 4": DISEASE, "new 5": PROTEIN}
 

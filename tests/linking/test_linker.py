@@ -91,7 +91,7 @@ def test_an_unknown_name_takes_the_id_of_its_alias_in_the_same_document():
 @pytest.mark.parametrize("documents", [[], [""], ["Cisplatin (CP) only."]])
 def test_no_spans(documents):
     spans, ids = LINKER.link(*marked(*documents))
-    assert (len(spans), ids.to_pylist()) == (0, [])
+    assert (len(spans), ids.ids.to_pylist()) == (0, [])
 
 
 def test_a_model_or_a_dictionary_may_lack_a_type():

@@ -37,8 +37,8 @@ def test_settings_that_do_not_fit_the_weights_are_named(tmp_path):
 
 
 def test_a_later_format_is_refused(tmp_path):
-    (tmp_path / "model.json").write_text(json.dumps({"format_version": 2}))
-    with pytest.raises(InputError, match="format version 2"):
+    (tmp_path / "model.json").write_text(json.dumps({"format_version": 3}))
+    with pytest.raises(InputError, match="format version 3"):
         Model.load(tmp_path)
 
 

@@ -46,10 +46,12 @@ def gold_spans(gold: Gold, tokens: Tokens, types: tuple[str, ...]) -> Spans:
     for document, labels in enumerate(gold.labels):
         first, stop = tokens.documents[document : document + 2]
         for label in sorted(labels, key=lambda label: (label.start, -label.end)):
+            if label.type not in types:
+                continue
             touched = np.flatnonzero(
                 (ends[first:stop] > label.start) & (starts[first:stop] < label.end)
             )
-            if label.type in types and len(touched):
+            if len(touched):
                 begin, last = first + touched[0], first + touched[-1]
                 if passage[begin] == passage[last] and (not rows or begin >= rows[-1][1]):
                     rows.append((begin, last + 1, types.index(label.type)))

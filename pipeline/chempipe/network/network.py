@@ -61,8 +61,12 @@ class Network(nn.Module):
     def keys(self, words: Tensor, inputs: Inputs) -> Tensor:
         """What attention compares: [tokens, key_size]."""
         assert self.attention
-        x = self.embed(words, inputs, self.config.attention_features)
-        return self.attention.keys(self.attention.key(x))
+        # The key is linear in the embedding, so each word's and each tag's share is computed once.
+        tags = self.tags(inputs, self.config.attention_features, self.device)
+        from_word, from_tag = self.attention.key.weight.T.tensor_split([words.shape[1]])
+        of_word = (words @ from_word).index_select(0, tensor(inputs.word, self.device))
+        of_tag = (tags @ from_tag).index_select(0, tensor(inputs.tag, self.device))
+        return self.attention.keys(of_word.float() + of_tag)
 
     def states(
         self, words: Tensor, inputs: Inputs, drop: Dropout = NO_DROPOUT, layers: int | None = None
@@ -76,7 +80,11 @@ class Network(nn.Module):
 
     def forward(self, words: Tensor, inputs: Inputs, drop: Dropout = NO_DROPOUT) -> Tensor:
         """words: [words, size], from `self.words`. Returns e: [tokens, size], for a head."""
-        z = self.states(words, inputs, drop)
+        return self.attend(self.states(words, inputs, drop), words, inputs)
+
+    def attend(self, h: Tensor, words: Tensor, inputs: Inputs) -> Tensor:
+        """The layers after the BiLSTM. h: [tokens, 2 * lstm_size]. Returns e, as `forward` does."""
+        z = h
         if self.attention:
             borders = inputs.borders(self.config.attention_scope)
             z = self.attention(self.keys(words, inputs), z, borders)

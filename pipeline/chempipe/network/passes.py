@@ -69,6 +69,7 @@ class CpuPass:
     batch_tokens = 120_000
     _TOKENS_AT_ONCE = 2000  # for the layers after the BiLSTM, whose work then stays in the cache
 
+    @torch.no_grad()
     def __init__(self, network: Network) -> None:
         assert network.attention
         self._network = network
@@ -100,6 +101,7 @@ class GpuPass:
 
     batch_tokens = 500_000
 
+    @torch.no_grad()
     def __init__(self, network: Network) -> None:
         from chempipe.network.kernels import gpu
 

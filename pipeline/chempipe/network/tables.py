@@ -36,7 +36,7 @@ def gate_weights(network: Network) -> list[Tensor]:
     halves = torch.tensor([0.5, 0.5, 1, 0.5], device=network.device)
     halves = halves.repeat_interleave(network.config.lstm_size)
     pairs = zip(layer.onward.parameters(), layer.backward.parameters(), strict=True)
-    from_input, from_state, *biases = (torch.stack(pair).detach() for pair in pairs)
+    from_input, from_state, *biases = (torch.stack(pair) for pair in pairs)
     return [from_input.mT * halves, from_state.mT * halves, (biases[0] + biases[1]) * halves]
 
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import dropout
 
 from chempipe.buffers import Array
 from chempipe.errors import ChempipeError
+from chempipe.network.kernels.learning import tabled_states
 from chempipe.network.kernels.products import HAS_BF16
 from chempipe.network.network import Network
 from chempipe.progress import progress, say
@@ -18,6 +20,7 @@ from chempipe.training.examples import Examples, take
 from chempipe.training.language_model import LanguageModel
 from chempipe.training.recipe import Recipe, Stage
 
+_ABSTRACT = 300  # tokens; the loss is that of an average document, or of this much text
 _WARM_UP = 0.05  # of a linear schedule
 # On a CPU, each new shape in bf16 compiles a kernel. That pays from this many documents × units.
 _BF16_FROM = 1000
@@ -35,13 +38,21 @@ class Trainee(nn.Module):
         """The loss, summed over the batch."""
         network, inputs, device = self.network, batch.inputs, self.network.device.type
         drop, large = stage.dropout, stage.batch * network.config.lstm_size >= _BF16_FROM
-        with torch.autocast(device, torch.bfloat16, device == "cuda" or (HAS_BF16 and large)):
+        # Dropout of each token's own input leaves no work for equal words to share.
+        tabled = device == "cpu" and len(network.layers) == 1 and not drop.input
+        narrow = device == "cuda" or (HAS_BF16 and large and not tabled)
+        with torch.autocast(device, torch.bfloat16, narrow):
             words = network.words(inputs.words, drop.word)
+            kept = dropout(words, drop.embedding)
+            if tabled:
+                h = dropout(tabled_states(network, kept, inputs), drop.output)
+            else:
+                h = network.states(kept, inputs, drop, 1 if batch.target is None else None)
             if batch.target is None:
                 assert self.language_model
-                loss: Tensor = self.language_model(network.states(words, inputs, drop, 1), inputs)
+                loss: Tensor = self.language_model(h, inputs)
                 return loss
-            e = network(words, inputs, drop)
+            e = network.attend(h, words, inputs)
         head = network.head(batch.head)
         return head.loss(head(e), inputs.borders("sentence"), batch.target)
 
@@ -119,9 +130,10 @@ def _batches(
         count = len(examples[name].inputs.windows) - 1
         rounds = [rng.permutation(count) for _ in range(int(np.ceil(passes)))]
         windows = np.concatenate(rounds)[: int(np.ceil(passes * count))]
-        batches += [
-            (name, some) for some in np.array_split(windows, -(-len(windows) // stage.batch))
-        ]
+        tokens = np.diff(examples[name].inputs.windows)[windows].sum()
+        size = stage.batch_tokens * len(windows) / tokens or stage.batch
+        parts = min(int(np.ceil(len(windows) / size)), len(windows))
+        batches += [(name, some) for some in np.array_split(windows, parts)]
     return [batches[i] for i in rng.permutation(len(batches))]
 
 
@@ -146,7 +158,7 @@ def _epoch(
             batch = take(examples[name], windows)
             loss = trainee(batch, stage)
             optimiser.zero_grad()
-            (loss / len(windows)).backward()
+            (loss / (stage.batch_tokens / _ABSTRACT or len(windows))).backward()
             nn.utils.clip_grad_norm_(parameters, stage.clip, foreach=True)
             optimiser.step()
             total += loss.detach()

@@ -1,5 +1,6 @@
 """Training recipes: TOML files that say what to build, from which files, and how."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,11 +15,13 @@ from chempipe.network.config import (
     Config,
     Count,
     Dropout,
+    Feature,
     NetworkConfig,
     Repair,
     Share,
     Size,
 )
+from chempipe.network.inputs import FEATURES
 
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 Passes = Annotated[float, msgspec.Meta(gt=0, le=10_000)]
@@ -31,6 +34,8 @@ class Corpus(Config, frozen=True, kw_only=True):
     head: str = ""  # the output layer that it trains, if not the recipe's
     types: tuple[str, ...] = ()  # those that it annotates, if not all that occur in it
     rename: dict[str, str] = {}  # noqa: RUF012  (msgspec copies it)
+    unsure_types: tuple[str, ...] = ()  # its mentions of these types may be anything, or nothing
+    unsure_words: str = ""  # a pattern; these words, and mentions that are one, likewise
     columns: tuple[str, ...] = ("token", "label")  # of CoNLL files
     without: tuple[str, ...] = ()  # files whose documents, by id, are left out
     hold_out: Share = 0.0  # this share of its documents validates, and does not train
@@ -42,6 +47,7 @@ class Stage(Config, frozen=True, kw_only=True):
     epochs: Size
     patience: Count = 0  # if set, stop after this many epochs with no gain, and keep the best
     batch: Size = 16  # documents
+    batch_tokens: Count = 0  # if set, a batch has about this many, however long the documents
     optimiser: Literal["adam", "nadam", "sgd"] = "adam"
     learning_rate: Positive = 0.002
     schedule: Literal["constant", "linear"] = "linear"  # linear warms up, then falls to zero
@@ -59,6 +65,7 @@ class Vectors(Config, frozen=True, kw_only=True):
 class Recipe(Config, frozen=True, kw_only=True):
     seed: Seed = 1
     start_from: str = ""  # a model or a recipe, whose network and vocabulary are taken over
+    added_features: tuple[Feature, ...] = ()  # that its BiLSTM is to read as well
     teachers: tuple[str, ...] = ()  # models or recipes
     teacher_seeds: Annotated[tuple[Seed, ...], msgspec.Meta(min_length=1)] = (1,)  # a training each
     network: NetworkConfig = NetworkConfig()
@@ -108,6 +115,15 @@ def load_recipe(path: Path, settings: Sequence[str] = ()) -> Recipe:
     sources = recipe.vectors.file, recipe.vectors.text, network.learned_size, network.casing_size
     if not any(sources) and network.characters == "none" and not network.lstm_features:
         raise InputError(f"{path}: the network has no inputs. Set `vectors` or `learned_size`.")
+    if unknown := {*recipe.network.features, *recipe.added_features} - set(FEATURES):
+        raise InputError(
+            f"{path}: there is no feature {min(unknown)}. Choose from {', '.join(FEATURES)}."
+        )
+    for name, corpus in recipe.corpora.items():
+        try:
+            re.compile(corpus.unsure_words)
+        except re.error as error:
+            raise InputError(f"{path}: corpora.{name}.unsure_words: {error}. Correct it.") from None
     trained = {name for stage in recipe.stages.values() for name in stage.corpora}
     if unknown := {*trained, *recipe.validation} - set(recipe.corpora):
         raise InputError(

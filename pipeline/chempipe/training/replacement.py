@@ -1,31 +1,32 @@
 """More training documents, made by putting dictionary names in the place of mentions."""
 
 import random
+import re
+from collections import defaultdict
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.dictionary.names import TYPES, Rank
 from chempipe.dictionary.store import Dictionary
+from chempipe.entities import BY_NAME
 from chempipe.evaluation.gold import Gold, Label
 from chempipe.schema import PASSAGE
 
 _SHARE = 0.4  # of a document's distinct mentions
 _SHORTEST = 6  # shorter mentions are mostly abbreviations, which only their context explains
+_POOL = 60_000  # names of a type
+# Everyday words such as "patients" have none of these shapes.
+_SHAPES = re.compile(
+    r"(?P<binomial>[A-Z][a-z]+ [a-z]{3,})|(?P<shortened>[A-Z]\. [a-z]{3,})|"
+    r"(?P<phrase>[\w-]+( [\w-]+){1,4})|(?P<symbol>(?=.+[A-Z0-9])[A-Za-z][\w-]{2,9})"
+)
 
 
 def with_replaced_mentions(gold: Gold, dictionary: Dictionary, copies: int) -> Gold:
     """The documents, then `copies` of each. Within one, equal mentions get the same new name."""
-    table = dictionary.mesh_names.table.filter(
-        (pc.field("rank") <= int(Rank.SUPPLEMENT))
-        & (pc.field("rank") >= int(Rank.HEADING))
-        & pc.match_substring_regex(pc.field("name"), r"^.{5,45}$")
-        & ~pc.match_substring(pc.field("name"), ", ")
-    )
-    names = {
-        type_: table.filter(pc.field("type") == number)["name"].to_pylist()
-        for number, type_ in enumerate(TYPES)
-    }
+    pools = _pools(dictionary, gold.types())
     rng = random.Random(0)
     passages, labels = gold.passages.to_pylist(), list(gold.labels)
     for document, found in list(zip(passages, labels, strict=True)) * copies:
@@ -40,8 +41,8 @@ def with_replaced_mentions(gold: Gold, dictionary: Dictionary, copies: int) -> G
                     continue
                 old = text[start:end]
                 if old.lower() not in chosen:
-                    apt = len(old) >= _SHORTEST and names.get(label.type) and rng.random() < _SHARE
-                    chosen[old.lower()] = _lower(rng.choice(names[label.type])) if apt else ""
+                    pool = pools.get((label.type, _shape(label.type, old)))
+                    chosen[old.lower()] = rng.choice(pool) if pool and rng.random() < _SHARE else ""
                 new = chosen[old.lower()] or old
                 new = new[:1].upper() + new[1:] if old[0].isupper() else new
                 moved.append(Label(label.start + shift, label.start + shift + len(new), label.type))
@@ -52,6 +53,48 @@ def with_replaced_mentions(gold: Gold, dictionary: Dictionary, copies: int) -> G
         labels.append(moved)
     documents = pa.array(passages, pa.list_(PASSAGE))
     return Gold(ids=gold.ids * (copies + 1), passages=documents, labels=labels)
+
+
+def _pools(dictionary: Dictionary, types: tuple[str, ...]) -> dict[tuple[str, str], list[str]]:
+    """List the names that may stand in for mentions, by type and shape."""
+    pools = defaultdict(list)
+    for type_ in types:
+        for name in _names(dictionary, type_):
+            if shape := _shape(type_, name):
+                pools[type_, shape].append(name)
+    return pools
+
+
+def _names(dictionary: Dictionary, type_: str) -> list[str]:
+    """Return a type's preferred names in MeSH, or a sample of its better known names elsewhere."""
+    if type_ in TYPES:
+        table = dictionary.mesh_names.table.filter(
+            (pc.field("rank") <= int(Rank.SUPPLEMENT))
+            & (pc.field("rank") >= int(Rank.HEADING))
+            & (pc.field("type") == TYPES.index(type_))
+            & pc.match_substring_regex(pc.field("name"), r"^.{5,45}$")
+            & ~pc.match_substring(pc.field("name"), ", ")
+        )
+        return [_lower(name) for name in _sample(table["name"].combine_chunks())]
+    if type_ not in BY_NAME or not (grade := BY_NAME[type_].graded_names):
+        return []
+    graded = grade(dictionary.table(BY_NAME[type_].table))
+    return _sample(graded.names.text.filter(graded.grades > 0))
+
+
+def _sample(names: pa.StringArray) -> list[str]:
+    sample: list[str] = names.take(
+        np.random.default_rng(0).permutation(len(names))[:_POOL]
+    ).to_pylist()
+    return sample
+
+
+def _shape(type_: str, name: str) -> str:
+    """Say which names may replace this one. An empty shape is never replaced."""
+    if type_ in TYPES:
+        return "name" if len(name) >= _SHORTEST else ""
+    match = _SHAPES.fullmatch(name)
+    return match.lastgroup or "" if match else ""
 
 
 def _lower(name: str) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import torch
 
@@ -65,9 +66,11 @@ def model_config(
         heads[material.head] = tuple(dict.fromkeys(heads.get(material.head, ()) + material.types))
     heads = {name: types for name, types in heads.items() if types or name == head}
     base = start.config if start else ModelConfig(network=recipe.network, heads=heads)
+    features = tuple(dict.fromkeys(base.network.lstm_features + recipe.added_features))
     return ModelConfig(
-        network=base.network,
+        network=msgspec.structs.replace(base.network, lstm_features=features),
         heads=heads,
+        labels=base.labels,
         repair=recipe.repair or base.repair,
         calibration=base.calibration,  # it stays if there is too little to fit another on
     )
@@ -75,7 +78,10 @@ def model_config(
 
 @torch.no_grad()
 def continued(start: Model, config: ModelConfig) -> Model:
-    """Where an output layer has gained types, its old tags keep their weights."""
+    """Make a model with the weights of another, which may have had fewer types or features.
+
+    An output layer's old tags keep their weights, and added features start with no effect.
+    """
     model = Model.new(config, start.vocabulary)
     weights = model.network.state_dict()
     for name, old in start.network.state_dict().items():
@@ -84,6 +90,8 @@ def continued(start: Model, config: ModelConfig) -> Model:
         elif name.endswith(".T"):
             kept = torch.tensor([*range(len(old) - 1), -1])
             weights[name][kept[:, None], kept] = old
+        elif ".weight_ih" in name:
+            weights[name].zero_()[:, : old.shape[1]] = old
         else:
             weights[name][: len(old)] = old
     return model

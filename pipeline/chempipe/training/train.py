@@ -72,7 +72,7 @@ class Trainer:
         wanted = product(recipe.teachers, recipe.teacher_seeds)
         teachers = [self._needed(name, chain, seed) for name, seed in wanted]
         say(f"Training {path.stem} into {folder.path}, on {self.device}.")
-        trained, held = self._materials(recipe, head, teachers)
+        trained, held = self._materials(recipe, head, teachers, start)
         if not held and any(stage.patience for stage in recipe.stages.values()):
             raise InputError(
                 f"{path}: `patience` needs validation. Set `validation` or `hold_out`."
@@ -106,12 +106,13 @@ class Trainer:
         folder.checkpoint.unlink(missing_ok=True)
 
     def _materials(
-        self, recipe: Recipe, head: str, teachers: Sequence[Model]
+        self, recipe: Recipe, head: str, teachers: Sequence[Model], start: Model | None
     ) -> tuple[dict[str, Material], dict[str, Material]]:
         """The corpora that train, and those that validate."""
         trained, held = dict[str, Material](), dict[str, Material]()
         for name, corpus in recipe.used_corpora().items():
-            material, held_out = load_corpus(corpus, self.data, head, self.tagger)
+            known = start.config.heads.get(corpus.head or head, ()) if start else ()
+            material, held_out = load_corpus(corpus, self.data, head, self.tagger, known)
             if corpus.labels == "none":
                 material = replace(material, types=())
             elif corpus.labels == "teachers":

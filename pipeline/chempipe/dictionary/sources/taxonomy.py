@@ -3,9 +3,7 @@
 import re
 
 _PROPER_NAME = re.compile(r"(Candidatus )?[A-Z][a-z]+( [a-z-]{3,})?")
-_VIRUS = re.compile(
-    r"(?!.*(\d{3}|[(/]| sp\.|ncultured|nclassified)).*(virus|viroid|phage)\b.{0,12}"
-)
+_VIRUS = re.compile(r"(?!.*(\d{3}|[(/]| sp\.|uncultured|unclassified)).*(virus|viroid)\b.{0,12}")
 
 
 def is_written(name: str) -> bool:

@@ -91,3 +91,85 @@ def add_own(
     values = z.reshape(-1)  # one long loop vectorises better than many short ones
     for j in range(len(values)):
         values[j] = _tanh(values[j])
+
+
+@vector_kernel
+def learning_step(
+    word_gates: Array,
+    tag_gates: Array,
+    word: Array,
+    tag: Array,
+    first: int,
+    rows: int,
+    surviving: int,
+    gates: Array,
+    cells: Array,
+    states: Array,
+    token: Array,
+    h: Array,
+    side: int,
+) -> None:
+    """One step of the LSTM in fp32, which keeps what the gradient needs.
+
+    Arrays but `h` and the tables are in step order, and this step's rows start at `first`. On entry
+    `gates` has the products of the states. `cells` and `states` hold what each row starts from:
+    the first `surviving` sentences' new ones are written for the next step, which follows this.
+    """
+    size, one, half = cells.shape[1], np.float32(1), np.float32(0.5)
+    spare = np.empty((2, size), np.float32)
+    for row in range(first, first + rows):
+        t, of_word, of_tag = gates[row], word_gates[word[row]], tag_gates[tag[row]]
+        for j in range(len(t)):
+            t[j] = _tanh(t[j] + of_word[j] + of_tag[j])
+        i, f, g, o = t[:size], t[size:], t[2 * size :], t[3 * size :]
+        goes_on = row - first < surviving
+        cell, state = (cells[row + rows], states[row + rows]) if goes_on else (spare[0], spare[1])
+        before, out = cells[row], h[token[row], side]
+        for j in range(size):
+            cell[j] = half * ((one + f[j]) * before[j] + (one + i[j]) * g[j])
+        for j in range(size):
+            out[j] = state[j] = half * (one + o[j]) * _tanh(cell[j])
+
+
+@vector_kernel
+def learning_step_back(
+    word_gradient: Array,
+    tag_gradient: Array,
+    word: Array,
+    tag: Array,
+    first: int,
+    rows: int,
+    gates: Array,
+    cells: Array,
+    cell_gradient: Array,
+    state_gradient: Array,
+    token: Array,
+    h_gradient: Array,
+    side: int,
+) -> None:
+    """The gradient of `learning_step`. It replaces this step's `gates` by that of their inputs.
+
+    `cell_gradient` and `state_gradient` have one row a sentence, and come from the step after.
+    """
+    size, one, half = cells.shape[1], np.float32(1), np.float32(0.5)
+    d = np.empty((4, size), np.float32)
+    di, df, dg, do, flat = d[0], d[1], d[2], d[3], d.reshape(-1)
+    for row in range(first, first + rows):
+        t, before, given = gates[row], cells[row], h_gradient[token[row], side]
+        i, f, g, o = t[:size], t[size:], t[2 * size :], t[3 * size :]
+        dc, dh = cell_gradient[row - first], state_gradient[row - first]
+        for j in range(size):
+            squashed = _tanh(half * ((one + f[j]) * before[j] + (one + i[j]) * g[j]))
+            out = half * (given[j] + dh[j])
+            do[j] = out * squashed
+            dc[j] = half * (dc[j] + out * (one + o[j]) * (one - squashed * squashed))
+        for j in range(size):
+            di[j], df[j] = dc[j] * g[j], dc[j] * before[j]
+        for j in range(size):
+            dg[j] = dc[j] * (one + i[j])
+            dc[j] *= one + f[j]
+        of_word, of_tag = word_gradient[word[row]], tag_gradient[tag[row]]
+        for j in range(len(t)):
+            t[j] = flat[j] * (one - t[j] * t[j])
+            of_word[j] += t[j]
+            of_tag[j] += t[j]
