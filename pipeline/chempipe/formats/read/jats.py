@@ -1,12 +1,11 @@
-"""PMC's JATS full text, alone, in an article set or inside an OAI-PMH reply."""
+"""PMC's JATS full text, alone, in a set of articles or inside an OAI-PMH reply."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from lxml import etree
-
+from chempipe.formats.read.jats_text import running_text, simplify
 from chempipe.formats.read.languages import pubmed_language
 from chempipe.formats.read.records import (
     Document,
@@ -21,17 +20,22 @@ from chempipe.formats.read.records import (
 from chempipe.formats.read.streams import file_id
 from chempipe.formats.read.xml_stream import Element, elements, flatten
 
-ROOTS = ("article", "pmc-articleset", "OAI-PMH")
+ROOTS = ("article", "articles", "pmc-articleset", "OAI-PMH")
 
 _META = "front/article-meta/"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_LEFT_OUT = ("ref-list", "table", "array", "tex-math", "annotation", "object-id", "alt-text")
-_TEXT_BLOCKS = {"p": "paragraph", "title": "heading", "term": "paragraph", "preformat": "paragraph"}
-# Blocks that may stand inside a paragraph. Each is read after it, and leaves a space behind.
-_INSETS = (
-    *("fig", "fig-group", "table-wrap", "table-wrap-group", "supplementary-material", "media"),
-    *("boxed-text", "list", "def-list", "disp-quote", "statement", "fn", "p"),
+_TEXT_BLOCKS = {"title": "heading"} | dict.fromkeys(
+    ["p", "term", "preformat", "verse-line"], "paragraph"
 )
+# The parts of a peer review, by a sub-article's type or by its title.
+_REVIEW_TYPE = re.compile(
+    "decision|reply|response|(?:reviewer|referee|editor)-report|peer-review|review-doc|-comment$"
+)
+_REVIEW_TITLE = re.compile(
+    r"decision letter|(?:authors?\W*s?|peer|referee|reviewer) (?:response|reply|review|report)",
+    re.IGNORECASE,
+)
+_NOT_PUBLICATION = re.compile("release|submitted|received|accepted|retracted|corrected|update")
 # Section types as PMC's own BioC spells them: by element, or by words in a top-level heading.
 _ELEMENT_TYPES = {
     "abstract": "ABSTRACT",
@@ -61,13 +65,9 @@ def records(path: Path) -> Iterator[Record]:
 
 
 def _document(article: Element, name: str) -> Document:
-    for element in article.iter(etree.Element):
-        element.tag = str(element.tag).rpartition("}")[2]
+    simplify(article)
     if article.find("front") is None:
         raise RecordError("it has no <front>, as a JATS article must")
-    etree.strip_elements(article, *_LEFT_OUT, with_tail=False)
-    for line_break in article.iter("break"):
-        line_break.text = " "
 
     def text(path: str) -> str | None:
         return squeeze(flatten(article.find(path))) or None
@@ -77,11 +77,10 @@ def _document(article: Element, name: str) -> Document:
         return next(filter(None, ids), None)
 
     pmid, pmcid, doi = article_id("pmid"), pmc_id(article_id("pmcid", "pmc")), article_id("doi")
-    titles = (text(f"{_META}title-group/{tag}") for tag in ("article-title", "subtitle"))
-    blocks = [("title", "TITLE", ": ".join(filter(None, titles)))]
+    language = pubmed_language(article.get(_LANGUAGE))
     try:
-        for part in article.xpath(f"{_META}abstract | *[not(self::front)]"):
-            blocks += _blocks(part, "OTHER")
+        title = _title(article.find(f"{_META}title-group"), "article-title", "subtitle")
+        blocks = [("title", "TITLE", title), *_content(article, language)]
     except RecursionError:
         raise RecordError("its elements are nested too deeply") from None
 
@@ -93,13 +92,65 @@ def _document(article: Element, name: str) -> Document:
         pmid or pmcid or doi or name,
         pmid=pmid,
         pmcid=pmcid,
-        year=year_in(text(f"{_META}pub-date/year")),
+        year=_year(article),
         journal=text("front/journal-meta//journal-title"),
-        language=pubmed_language(article.get(_LANGUAGE)),
+        language=language,
         doi=doi,
         publication_types=list(filter(None, [article.get("article-type")])),
         passages=passages,
     )
+
+
+def _title(group: Element | None, *tags: str) -> str:
+    parts = (running_text(group.find(tag)) for tag in tags) if group is not None else ()
+    return ": ".join(filter(None, parts))
+
+
+def _year(article: Element) -> int | None:
+    """The year of publication, and not that in which PMC received or released the article."""
+    for date in article.iterfind(f"{_META}pub-date"):
+        kind = f"{date.get('pub-type')} {date.get('date-type')}"
+        if not _NOT_PUBLICATION.search(kind) and (year := year_in(date.findtext("year"))):
+            return year
+    return None
+
+
+def _front(article: Element) -> Element:
+    """The element that holds an article's or a sub-article's title and abstracts."""
+    found = article.xpath("front/article-meta | front-stub")
+    return found[0] if found else article.makeelement("front-stub")  # type: ignore[no-any-return]
+
+
+def _content(article: Element, language: str | None) -> Iterator[_Block]:
+    """The blocks that follow an article's title: English translations, abstracts and the rest."""
+
+    def is_english(translation: Element) -> bool:
+        given = translation.xpath("@xml:lang | trans-title/@xml:lang")
+        return pubmed_language(given[0]) == "eng" if given else language != "eng"
+
+    front = _front(article)
+    for group in filter(is_english, front.iterfind("title-group/trans-title-group")):
+        if title := _title(group, "trans-title", "trans-subtitle"):
+            yield "heading", "TITLE", title
+    for ungrouped in filter(is_english, front.iterfind("title-group/trans-title")):
+        if title := running_text(ungrouped):
+            yield "heading", "TITLE", title
+    for part in *front.iterfind("abstract"), *filter(is_english, front.iterfind("trans-abstract")):
+        yield from _blocks(part, "ABSTRACT", "abstract")
+    for part in article:
+        if part.tag in ("sub-article", "response"):
+            yield from _sub_article(part, language)
+        elif part.tag not in ("front", "front-stub"):
+            yield from _blocks(part, "OTHER")
+
+
+def _sub_article(part: Element, language: str | None) -> Iterator[_Block]:
+    title = _title(_front(part).find("title-group"), "article-title", "subtitle")
+    kind = part.get("article-type") or part.get("response-type") or str(part.tag)
+    if not (_REVIEW_TYPE.search(kind) or _REVIEW_TITLE.match(title)):
+        if title:
+            yield "heading", "TITLE", title
+        yield from _content(part, pubmed_language(part.get(_LANGUAGE)) or language)
 
 
 def _blocks(element: Element, section_type: str, section: str | None = None) -> Iterator[_Block]:
@@ -113,23 +164,11 @@ def _blocks(element: Element, section_type: str, section: str | None = None) -> 
     children = list(element)
     if tag in _TEXT_BLOCKS:
         children = []
-        if text := squeeze("".join(_inline(element, children))):
+        if text := running_text(element, children):
             heading = tag == "title" and section != "caption"
             yield "heading" if heading else section or _TEXT_BLOCKS[tag], section_type, text
     for child in children:
         yield from _blocks(child, section_type, section)
-
-
-def _inline(element: Element, insets: list[Element]) -> Iterator[str]:
-    """The running text of an element. Blocks inside it are added to `insets` instead."""
-    yield element.text or ""
-    for child in element:
-        if child.tag in _INSETS:
-            insets.append(child)
-            yield " "
-        else:
-            yield from _inline(child, insets)
-        yield child.tail or ""
 
 
 def _heading_type(section: Element) -> str:

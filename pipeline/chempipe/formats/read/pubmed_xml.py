@@ -1,5 +1,6 @@
 """PubMed XML: articles, books and deletions, under either root element or none."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -20,11 +21,12 @@ from chempipe.formats.read.records import (
 from chempipe.formats.read.xml_slices import Tag, attribute, convert_records, text
 
 _CITATIONS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", "BookDocument")
-ROOTS = ("PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet", *_CITATIONS)
+ROOTS = (*_CITATIONS, *(f"{name}Set" for name in _CITATIONS))
 
 _PMID = Tag("PMID")
 _DATE = Tag("PubDate")
 _JOURNAL = Tag("Title")
+_ABBREVIATIONS = Tag("ISOAbbreviation"), Tag("MedlineTA")
 _BOOK = Tag("BookTitle")
 _TITLE = Tag("ArticleTitle")
 _VERNACULAR = Tag("VernacularTitle")
@@ -39,6 +41,8 @@ _HEADINGS = Tag("MeshHeadingList")
 _IDS = Tag("ArticleIdList")
 _DESCRIPTOR = Tag("DescriptorName")
 _ID = Tag("ArticleId")
+_OTHER_ID = Tag("OtherID")
+_PMCID = re.compile("PMC[0-9]+")
 
 # For values that recur from record to record: journals, dates, headings, labels.
 _remembered = lru_cache(maxsize=1 << 15)
@@ -69,33 +73,58 @@ def _deletion(attributes: bytes, pmid: bytes, number: int) -> Record:
 
 def _document(xml: bytes) -> Document:
     """Text is looked for in the whole record. The other fields are read in the DTD's order."""
+    xml = _without_references(xml)
     attributes, content, at = _PMID.find(xml)
     pmid = checked_pmid("" if xml.find(b"<CommentsCorrections", 0, at) > 0 else text(content))
     _, date, at = _DATE.find(xml, at)
     _, journal, at = _JOURNAL.find(xml, at)
-    title = text(_TITLE.find(xml)[1]) or text(_VERNACULAR.find(xml)[1]) or text(_BOOK.find(xml)[1])
+    title = text(_TITLE.find(xml)[1]) or text(_VERNACULAR.find(xml)[1])
+    book = b"" if journal else _BOOK.find(xml)[1]
     abstract = _abstract(_ABSTRACT.find(xml)[1]) or _other_abstract(xml)
     _, language, at = _LANGUAGE.find(xml, at)
     _, types, at = _TYPES.find(xml, at)
+    after_types = at
     _, headings, at = _HEADINGS.find(xml, at)
-    _, own_ids, end = _IDS.find(xml, at)
-    if xml.find(b"<Reference", at, end) > 0:
-        own_ids = b""
-    ids = {_attribute(kind, b"IdType"): id_ for kind, id_ in _ID.every(own_ids)}
+    # A book's record has two lists of ids, one of them at its start.
+    own_ids = b"".join(ids for _, ids in _IDS.every(xml)) if book else _IDS.find(xml, at)[1]
+    ids = {_attribute(kind, b"IdType"): id_ for kind, id_ in reversed(_ID.every(own_ids))}
+    is_chapter = book and title  # its only ELocationID is the whole book's
     return Document(
         pmid,
         pmid,
-        pmc_id(text(ids["pmc"])) if "pmc" in ids else None,
+        pmc_id(text(ids["pmc"])) if "pmc" in ids else _other_pmcid(xml, after_types),
         _version(attributes),
         _year(date),
-        _name(journal or _BOOK.find(xml)[1]) or None,
+        _name(journal or book) or _abbreviated_journal(xml),
         _name(language).lower() or None,
-        text(ids.get("doi") or _located_doi(xml)) or None,
+        text(ids.get("doi") or (b"" if is_chapter else _located_doi(xml))) or None,
         _publication_types(types) if types else [text(name) for _, name in _TYPE.every(xml)],
         list(map(_heading, _DESCRIPTOR.every(headings))),
         (),
-        citation(title, abstract),
+        citation(title or text(book), abstract),
     )
+
+
+def _without_references(xml: bytes) -> bytes:
+    """Cut out the reference lists, whose titles and ids are not the record's own."""
+    start = xml.find(b"<ReferenceList")
+    end = xml.rfind(b"</ReferenceList", start) if start >= 0 else -1
+    return xml if end < 0 else xml[:start] + xml[end:]
+
+
+def _abbreviated_journal(xml: bytes) -> str | None:
+    return next(filter(None, (_name(tag.find(xml)[1]) for tag in _ABBREVIATIONS)), None)
+
+
+def _other_pmcid(xml: bytes, at: int) -> str | None:
+    """Older files give it as `<OtherID Source="NLM">PMC7 [Available on 01/01/17]</OtherID>`."""
+    while True:
+        _, content, end = _OTHER_ID.find(xml, at)
+        if end == at:
+            return None
+        if found := _PMCID.match(text(content)):
+            return found[0]
+        at = end
 
 
 def _abstract(xml: bytes) -> str:
@@ -116,8 +145,10 @@ def _other_abstract(xml: bytes) -> str:
 
 
 def _located_doi(xml: bytes) -> bytes:
-    dois = (doi for kind, doi in _LOCATION.every(xml) if _attribute(kind, b"EIdType") == "doi")
-    return next(dois, b"")
+    for kind, doi in _LOCATION.every(xml):
+        if _attribute(kind, b"EIdType") == "doi" and _attribute(kind, b"ValidYN") != "N":
+            return doi
+    return b""
 
 
 @_remembered

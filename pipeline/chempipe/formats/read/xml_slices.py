@@ -29,6 +29,10 @@ _NEXT_TAG = re.compile(rb"\s*+<(\w++)" + _REST_OF_TAG)
 # NLM's files have instructions such as <?nihms ?>, which can pass for an empty tag.
 _PLAIN_INSTRUCTION = re.compile(rb"""\?[^<>"'/]*+(?:(?<=\?)>|\Z)""")
 _TAG = re.compile(rb"</?[^\s/>]*+" + _REST_OF_TAG)
+# MathML's second spelling of a formula, often in TeX.
+_ANNOTATION = re.compile(
+    rb"<((?:\w++:)?annotation(?:-xml)?)" + _REST_OF_TAG + rb"(?<!/>).*?</\1\s*>", re.DOTALL
+)
 _ATTRIBUTE = re.compile(rb"""([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _REFERENCE = re.compile(r"&([^;&]*);")
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
@@ -111,6 +115,8 @@ class Tag:
 def text(content: bytes) -> str:
     """An element's text without its markup, and with its white space squeezed."""
     if b"<" in content:
+        if b"annotation" in content:
+            content = _ANNOTATION.sub(b"", content)
         content = _TAG.sub(b"", content)
     flat = content.decode(errors="replace")  # the check refuses a file that is not UTF-8
     return squeeze(_REFERENCE.sub(_character, flat) if "&" in flat else flat)
