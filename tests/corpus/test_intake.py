@@ -20,11 +20,11 @@ def test_unchanged_moved_copied_and_changed(bench):
     Path("a").rename("b")
     assert bench.json("ingest", "b")["files"] == 0
     shutil.copytree("b", "c")
-    assert bench.json("ingest", "c")["documents"] == 2
+    assert "has the content of" in bench.run("ingest", "c").stderr
 
     times = Path("b/in.jsonl").stat()
     os.utime(jsonl("b/in.jsonl", {1: "Two"}), ns=(times.st_atime_ns, times.st_mtime_ns))
-    assert "replaces its earlier self" in bench.run("annotate", "b").stderr
+    assert "replaces its earlier self" in bench.run("annotate", "c", "b").stderr
     assert titles() == [("1", "One"), ("1", "Two")]
 
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from chempipe.workers.attempts import Failure
+from chempipe.workers.attempts import LOG, Failure
 from chempipe.workers.cluster import own_cluster
 from chempipe.workers.gpu_faults import leaving_a_lost_gpu
 from chempipe.workers.pool import Pool
@@ -53,6 +53,7 @@ def test_only_jobs_that_keep_failing_are_given_up(tmp_path):
     with Pool(workers=2).processes(task, jobs, False) as outcomes:
         done = {jobs[index]: outcome for index, outcome in outcomes}
     assert "died" in done.pop("poison").reason
+    assert "in task" in done["broken"].traceback
     assert done.pop("broken") == Failure(reason="ValueError: no good")
     assert len(done) == 6 and all(job == outcome for job, outcome in done.items())
 
@@ -99,7 +100,9 @@ def test_a_failing_shard_is_named_and_the_rest_is_exported(bench, monkeypatch):
     paths = jsonl("bad.jsonl", {1: "Poison"}), jsonl("good.jsonl", {2: "Fine"})
     with monkeypatch.context() as patch:
         patch.setattr(bench.annotator, "annotate", choosy)
-        assert "Shard bad-000 failed" in bench.run("annotate", *paths, status=1).stderr
+        message = bench.run("annotate", *paths, status=1).stderr
+    assert "Shard bad-000 failed" in message and f"corpus/{LOG}" in message
+    assert "Traceback" not in message and "in choosy" in Path("corpus", LOG).read_text()
     assert titles() == [("2", "Fine")]
     assert '"complete": false' in Path("annotations/manifest.json").read_text()
     assert bench.json("annotate")["annotated"] == 1

@@ -1,6 +1,6 @@
 """The commands that change or export a corpus, as methods of `Corpus`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
@@ -44,7 +44,11 @@ class Stages:
     path: Path
 
     def ingest(
-        self, *inputs: str | Path, workers: int | None = None, mix_years: bool = False
+        self,
+        *inputs: str | Path,
+        workers: int | None = None,
+        mix_years: bool = False,
+        text_fields: Sequence[str] = (),
     ) -> "IngestSummary":
         """Read files and folders into the corpus."""
         from chempipe.stages.ingest import ingest
@@ -52,7 +56,15 @@ class Stages:
         if not inputs:
             raise UsageError("There is nothing to ingest. Give a file or a folder.")
         paths = list(map(as_path, inputs))
-        return _whole(ingest(self.path, paths, workers=_workers(workers), mix_years=mix_years))
+        return _whole(
+            ingest(
+                self.path,
+                paths,
+                workers=_workers(workers),
+                mix_years=mix_years,
+                text_fields=text_fields,
+            )
+        )
 
     def tag(
         self, *, dictionary: str | Path | None = None, workers: int | None = None
@@ -71,6 +83,7 @@ class Stages:
         workers: int | None = None,
         scheduler: str | None = None,
         mix_years: bool = False,
+        text_fields: Sequence[str] = (),
         out: str | Path = "annotations",
         changed_since: int | None = None,
         **options: Unpack[ExportOptions],
@@ -87,6 +100,7 @@ class Stages:
             dictionary=_dictionary(dictionary),
             pool=Pool.choose(_workers(workers), gpus, scheduler),
             mix_years=mix_years,
+            text_fields=text_fields,
             task=_process_shard,
         )
         return _whole(summary)

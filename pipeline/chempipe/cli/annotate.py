@@ -21,6 +21,7 @@ from chempipe.export.destination import Destination
 @options.workers
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that already exists.")
 @run_options.mix_years
+@run_options.text_fields
 @export_options.destination
 @options.as_json
 def command(
@@ -32,6 +33,7 @@ def command(
     workers: int | None,
     scheduler: str | None,
     mix_years: bool,
+    text_fields: tuple[str, ...],
     destination: Destination,
     as_json: bool,
 ) -> None:
@@ -57,6 +59,7 @@ def command(
         dictionary=dictionary,
         pool=Pool.choose(workers, gpus, scheduler),
         mix_years=mix_years,
+        text_fields=text_fields,
     )
     if done.run:
         export_options.say_exported(done, destination)

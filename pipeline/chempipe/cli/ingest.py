@@ -13,9 +13,15 @@ from chempipe.progress import count, say
 @options.corpus
 @options.workers
 @run_options.mix_years
+@run_options.text_fields
 @options.as_json
 def command(
-    inputs: tuple[Path, ...], corpus: Path, workers: int | None, mix_years: bool, as_json: bool
+    inputs: tuple[Path, ...],
+    corpus: Path,
+    workers: int | None,
+    mix_years: bool,
+    text_fields: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Read files and folders into a corpus of Parquet.
 
@@ -28,7 +34,7 @@ def command(
     """
     from chempipe.stages.ingest import ingest
 
-    done = ingest(corpus, inputs, workers=workers, mix_years=mix_years)
+    done = ingest(corpus, inputs, workers=workers, mix_years=mix_years, text_fields=text_fields)
     if done.run:
         say(f"{corpus}/ holds {count(done.documents, 'live document')}.")
     next_ = f"chempipe annotate{run_options.corpus_flag(corpus)}"

@@ -24,6 +24,13 @@ dictionary = click.option(
     help="A file that `chempipe dictionary build` wrote, or `default` for the bundled one.  "
     "[default: the corpus's last]",
 )
+text_fields = click.option(
+    "--text-field",
+    "text_fields",
+    metavar="NAME",
+    multiple=True,
+    help="The column or JSON field that holds the text. May be repeated.",
+)
 mix_years = click.option(
     "--mix-years", is_flag=True, help="Accept NLM files of more than one baseline year."
 )

@@ -33,6 +33,7 @@ class Source:
     position: int  # within the run
     size: int
     times: tuple[int, int]  # modified and changed: while they and the size hold, it is not read
+    text_fields: tuple[str, ...] = ()  # the `--text-field`s that it is read with
 
     @property
     def key(self) -> str:

@@ -38,7 +38,7 @@ def ingest_file(job: IngestJob) -> Input:
     keys, deleted, rejected = [KEYS.empty_table()], list[tuple[str, int]](), list[Rejection]()
     waiting: list[pa.RecordBatch] = []
     text_bytes = 0
-    for batch in read(path):
+    for batch in read(path, source.text_fields):
         deleted += batch.deleted
         rejected += batch.rejected
         for documents in filter(len, batch.documents.to_batches()):

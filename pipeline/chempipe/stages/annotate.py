@@ -51,6 +51,7 @@ def annotate(
     dictionary: Path | None = None,
     pool: Pool,
     mix_years: bool = False,
+    text_fields: Sequence[str] = (),
     task: Task = process_shard,
 ) -> AnnotateSummary:
     """Ingest the inputs, annotate what is not annotated yet, and export.
@@ -58,11 +59,11 @@ def annotate(
     The model and the dictionary are by default those that the corpus was last annotated with.
     `task` does one shard: a caller may wrap `process_shard`, to choose the thread that it runs on.
     """
-    started, failures, done = time.monotonic(), Failures(), Annotated()
+    started, failures, done = time.monotonic(), Failures(corpus), Annotated()
     with changing(corpus, create=bool(inputs)) as run:
         method = choose_method(run, model, dictionary)
         with opening(run, destination, method) as target:
-            ingested = ingest_files(run, inputs, pool, failures, mix_years)
+            ingested = ingest_files(run, inputs, pool, failures, mix_years, text_fields)
             totals = Totals(format=target.selections[0].options.format)
             if run.contents.run or not failures:  # or no input could be read into a new corpus
                 begun = time.monotonic()
@@ -111,14 +112,13 @@ def _annotate_shards(
             f"{last.dictionary or 'mesh'}. This run's model, dictionary or release differs, so "
             "those mentions are replaced."
         )
-    gpu = None if pool.scheduler else bool(pool.gpus)
     jobs = [
         shard_job(
             run,
             need.shard,
             method,
             exporter.early_requests(need.shard),
-            Annotation(need=need, run=run.number, staging=run.staging, gpu=gpu),
+            Annotation(need=need, run=run.number, staging=run.staging, gpu=pool.use_gpu),
         )
         for need in needs
     ]

@@ -24,7 +24,7 @@ class ExportSummary(Totals):
 
 def export(corpus: Path, destination: Destination, *, workers: int | None = None) -> ExportSummary:
     """Bring an output folder up to date, or write one stream. The corpus is not changed."""
-    started, failures = time.monotonic(), Failures()
+    started, failures = time.monotonic(), Failures(corpus)
     with reading(corpus) as ledger:
         fates = resolve(ledger)
         counts = count_records(ledger, fates)

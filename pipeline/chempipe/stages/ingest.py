@@ -50,12 +50,17 @@ class IngestSummary(Ingested):
 
 
 def ingest(
-    corpus: Path, inputs: Sequence[Path], *, workers: int | None = None, mix_years: bool = False
+    corpus: Path,
+    inputs: Sequence[Path],
+    *,
+    workers: int | None = None,
+    mix_years: bool = False,
+    text_fields: Sequence[str] = (),
 ) -> IngestSummary:
     """Read files and folders into a corpus, which is made if it is not there."""
-    started, failures = time.monotonic(), Failures()
+    started, failures = time.monotonic(), Failures(corpus)
     with changing(corpus, create=True) as run:
-        done = ingest_files(run, inputs, Pool(workers=workers), failures, mix_years)
+        done = ingest_files(run, inputs, Pool(workers=workers), failures, mix_years, text_fields)
         live = publish(run).count(LIVE)
     seconds = time.monotonic() - started
     if run.contents.run:
@@ -70,12 +75,17 @@ def ingest(
 
 
 def ingest_files(
-    run: Run, paths: Sequence[Path], pool: Pool, failures: Failures, mix_years: bool = False
+    run: Run,
+    paths: Sequence[Path],
+    pool: Pool,
+    failures: Failures,
+    mix_years: bool = False,
+    text_fields: Sequence[str] = (),
 ) -> Ingested:
     """Take in what is new or changed, and read again any input whose shards are damaged."""
-    intake = Intake(run, failures.add)
+    intake = Intake(run, failures.add, text_fields)
     jobs = intake.plan(walk(paths, run, failures.add), mix_years)
-    done = Ingested(unchanged=intake.unchanged)
+    done = Ingested()
     text = sum(job.source.size * (5 if job.given.suffix in COMPRESSED else 1) for job in jobs)
     pool = replace(pool, gpus=(), workers=pool.workers if len(jobs) > 1 else None)
     with (
@@ -88,12 +98,14 @@ def ingest_files(
             if isinstance(outcome, Failure):
                 failures.add_job(f"Reading {job.given}", outcome)
                 continue
-            intake.admit(outcome)
+            if not intake.admit(outcome):
+                continue
             _report_rejections(run, outcome, failures)
             done.files += 1
             done.records += outcome.rows
             done.deletions += outcome.deletions
             done.rejected += outcome.rejected
+    done.unchanged = intake.unchanged
     return done
 
 

@@ -45,7 +45,7 @@ class TagSummary:
 
 def tag(corpus: Path, *, dictionary: Path | None = None, workers: int | None = None) -> TagSummary:
     """Store the tags of a corpus's tokens. The dictionary is by default the corpus's own."""
-    started, failures, pool = time.monotonic(), Failures(), Pool(workers=workers)
+    started, failures, pool = time.monotonic(), Failures(corpus), Pool(workers=workers)
     with changing(corpus) as run:
         dictionary = choose_dictionary(run, dictionary)
         ingest_files(run, [], pool, failures)  # repairs

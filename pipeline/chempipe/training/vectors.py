@@ -32,7 +32,9 @@ def train_vectors(
         from gensim.models import FastText
         from gensim.models.callbacks import CallbackAny2Vec
     except ImportError:
-        raise UsageError("Training word vectors needs gensim: install the `train` extra.") from None
+        raise UsageError(
+            "Training word vectors needs gensim: install the `train` extra, on Python 3.11 to 3.13."
+        ) from None
 
     class Counter(CallbackAny2Vec):  # type: ignore[misc]
         def on_epoch_end(self, _: object) -> None:

@@ -4,7 +4,6 @@ import errno
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -35,9 +34,9 @@ class Failure:
 class Failures(list[str]):
     """What went wrong in a run that goes on. Each is said at once, and kept for the summary."""
 
-    def __init__(self, corpus: Path | None = None) -> None:
+    def __init__(self, corpus: Path) -> None:
         super().__init__()
-        self._log = corpus / LOG if corpus else None
+        self._log = corpus / LOG
 
     def add(self, message: str) -> None:
         say(f"Error: {message}")
@@ -55,12 +54,12 @@ class Failures(list[str]):
         self.add(message)
 
     def _logged(self, entry: str) -> bool:
-        if self._log:
-            with suppress(OSError):  # the corpus may be read-only to this user
-                with self._log.open("a", encoding="utf-8") as log:
-                    print(printable(entry), file=log)
-                return True
-        return False
+        try:
+            with self._log.open("a", encoding="utf-8") as log:
+                print(printable(entry), file=log)
+        except OSError:  # the corpus may be read-only to this user
+            return False
+        return True
 
 
 def attempt(function: Callable[[Job], Result], job: Job) -> Result | Failure:
