@@ -20,7 +20,7 @@ from chempipe.errors import InputError
 from chempipe.formats.read import bioc_document
 from chempipe.formats.read.records import Passage, RecordError
 from chempipe.formats.write.flat import flatten
-from chempipe.formats.write.options import Options
+from chempipe.formats.write.options import PROFILES
 
 
 class Target(NamedTuple):
@@ -65,10 +65,9 @@ def add_annotations(
     targets: Sequence[Target], passages: pa.ListArray, mentions: pa.ListArray, profile: str
 ) -> None:
     documents = pa.record_batch({"passages": passages, "mentions": mentions})
-    flat = flatten(documents, Options(profile=profile))
+    flat = flatten(documents, PROFILES[profile])
     sources = [source for target in targets for source in target.sources]
-    rows = flat.annotations.select(["document", "passage", "start", "type", "concept", "score"])
-    rows = rows.append_column("text", mentions.flatten().field("text"))  # with its bars
+    rows = flat.annotations.drop_columns(["end", "exact", "id", "locations", "infons"])
     for index, own in groupby(rows.to_pylist(), itemgetter("document")):
         document = targets[index].document
         holders = [document, *(h for p in document.passages for h in (p, *p.sentences))]
@@ -90,6 +89,7 @@ def add_annotations(
                 annotation.infons = {
                     "type": row["type"],
                     flat.profile.infon: row["concept"],
+                    **({"name": row["name"]} if row["name"] else {}),
                     "score": f"{round(row['score'], 4):g}",
                 }
                 annotation.add_location(BioCLocation(start, len(text)))

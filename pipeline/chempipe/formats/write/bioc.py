@@ -1,6 +1,6 @@
 """BioC, in XML or JSON. One walk over the tables fills in either syntax's templates."""
 
-import json
+import itertools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.formats.write.flat import Flat, column
-from chempipe.formats.write.strings import Array, concat, gather, ranks, translate, unnest
+from chempipe.formats.write.strings import (
+    JSON_ESCAPES,
+    Array,
+    concat,
+    gather,
+    ranks,
+    rounded,
+    translate,
+    unnest,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +60,7 @@ XML = Syntax(
 )
 
 JSON = Syntax(
-    escapes={c: json.dumps(c)[1:-1] for c in map(chr, [92, 34, *range(32), 0x85, 0x2028, 0x2029])},
+    escapes=JSON_ESCAPES,
     joiner=",",
     head='{"source":"chempipe","date":"","key":"","infons":{},"documents":[',
     tail="\n]}\n",
@@ -106,8 +115,12 @@ class _Writer:
         table, syntax = self._flat.annotations, self._syntax
         owners, places = unnest(table["locations"])
         locations = _fill(syntax.location, offset=places.field(0), length=places.field(1))
-        score = concat(pc.round(table["score"].cast(pa.float64()), 4).cast(pa.float32()))
-        own = {"type": table["type"], self._flat.profile.infon: table["concept"], "score": score}
+        own = {
+            "type": table["type"],
+            self._flat.profile.infon: table["concept"],
+            "name": table["name"],
+            "score": rounded(table["score"]),
+        }
         return _fill(
             syntax.annotation,
             id=self._ids(table, "T"),
@@ -168,12 +181,23 @@ class _Writer:
         )
 
     def _ids(self, table: pa.RecordBatch, prefix: str) -> pa.StringArray:
-        """The input's ids stay, since relations name them. New ones get a prefix that none has."""
-        given = pa.concat_arrays([self._flat.annotations["id"], self._flat.relations["id"]])
-        while pc.any(pc.match_substring_regex(given, f"^{prefix}[0-9]+$")).as_py():
-            prefix += prefix[0]
-        numbers = ranks(column(table, "document")) + 1
-        return pc.coalesce(self.escape(table["id"]), concat(prefix, numbers))
+        """The input's ids stay, since relations name them.
+
+        New ones get a prefix that none in their document has: `T`, or else `TT`, and so on.
+        """
+        given = (self._flat.annotations, self._flat.relations)
+        repeats = np.ones(len(self._flat.documents), np.int64)
+        for length in itertools.count(1):
+            taken = np.zeros(len(repeats), np.bool_)
+            for other in given:
+                like = pc.match_substring_regex(other["id"], f"^{prefix * length}[0-9]+$")
+                taken[other["document"].filter(like).to_numpy()] = True
+            if not (taken := taken & (repeats == length)).any():
+                break
+            repeats += taken
+        owners = column(table, "document")
+        new = concat(pc.binary_repeat(prefix, repeats[owners]), ranks(owners) + 1)
+        return pc.coalesce(self.escape(table["id"]), new)
 
 
 def _fill(template: str, **columns: pa.Array | Array | str) -> pa.StringArray:

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.formats.write.flat import Flat, column, updated
+from chempipe.formats.write.flat import Flat, column, locations_of, updated
 from chempipe.formats.write.ids import MOST_PASSAGES, passage_ids
-from chempipe.formats.write.strings import ONE_LINE, Array, concat, ranks, translate
+from chempipe.formats.write.strings import ONE_LINE, concat, ranks, translate
 
 MAP_HEADER = b"id\tdocument\tpassage\toffset\n"
 
@@ -16,7 +16,8 @@ MAP_HEADER = b"id\tdocument\tpassage\toffset\n"
 def cut_full_text(flat: Flat, given: pa.StringArray) -> tuple[Flat, pa.StringArray]:
     """Make a document of each passage where there are over two. Also return the map's lines.
 
-    `given` has the documents' ids as they were before they were made unique.
+    `given` has the documents' ids as they were before they were made unique. Every annotation
+    must be one stretch of a passage, as `biorex.for_biorex` leaves them.
     """
     owners, offsets = column(flat.passages, "document"), column(flat.passages, "offset")
     sizes = np.bincount(owners, minlength=len(flat.documents))
@@ -31,13 +32,11 @@ def cut_full_text(flat: Flat, given: pa.StringArray) -> tuple[Flat, pa.StringArr
     passage = pc.if_else(cut[sources], concat(ranks(sources)), "")
     lines = concat(ids, "\t", translate(given, ONE_LINE), "\t", passage, "\t", origins, "\n")
 
-    # What belongs to a cut document as a whole, or joins its passages, has no place in any part.
-    old = flat.annotations
-    annotations = old.filter(~cut[column(old, "document")] | column(old, "exact"))
+    # A cut document's relations join its passages, and have no place in any one of them.
+    annotations = flat.annotations
     relations = flat.relations.filter(~cut[column(flat.relations, "document")])
-    inside, owner = column(annotations, "passage"), column(annotations, "document")
-    moved = np.append(shifts, 0)[inside]
-    holder = np.where(inside < 0, sources.searchsorted(owner), np.append(homes, 0)[inside])
+    inside = column(annotations, "passage")
+    starts, ends = (column(annotations, name) - shifts[inside] for name in ("start", "end"))
     details = flat.documents.select([n for n in flat.documents.schema.names if n not in _NESTED])
     parts = replace(
         flat,
@@ -45,23 +44,15 @@ def cut_full_text(flat: Flat, given: pa.StringArray) -> tuple[Flat, pa.StringArr
         passages=updated(flat.passages, document=homes, offset=offsets - shifts),
         annotations=updated(
             annotations,
-            document=holder,
-            start=column(annotations, "start") - moved,
-            end=column(annotations, "end") - moved,
-            locations=_move(annotations["locations"], moved),
+            document=homes[inside],
+            start=starts,
+            end=ends,
+            locations=locations_of(starts, ends),
         ),
         relations=updated(relations, document=sources.searchsorted(column(relations, "document"))),
-        left_out=len(old) - len(annotations) + len(flat.relations) - len(relations),
+        left_out=flat.left_out + len(flat.relations) - len(relations),
     )
     return parts, lines.filter(pc.not_equal(ids, given))
 
 
 _NESTED = ("passages", "annotations", "relations", "mentions")  # flat already, and large to repeat
-
-
-def _move(locations: pa.ListArray, moved: Array) -> pa.ListArray:
-    places = locations.flatten()
-    offsets = places.field("offset").to_numpy() - moved[pc.list_parent_indices(locations)]
-    fields = [pa.array(offsets, pa.int32()), places.field("length")]
-    shifted = pa.StructArray.from_arrays(fields, ["offset", "length"])
-    return pa.ListArray.from_arrays(locations.offsets, shifted)

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.formats.write.strings import concat, gather, unnest
+from chempipe.formats.write.token_places import mention_tokens
 from chempipe.text.spans import span_texts
 from chempipe.text.tokens import Tokens, tokenise
 
@@ -32,12 +33,7 @@ def conll(documents: pa.RecordBatch) -> pa.StringArray:
 
 def _labels(tokens: Tokens, starts: pa.Int32Array, lists: pa.ListArray) -> pa.StringArray:
     owners, mentions = unnest(lists)
-    places = (tokens.passage_numbers() << 32) + starts.to_numpy()
-    passages = tokens.document_passages[owners] + mentions.field("passage").to_numpy()
-    first, stop = (
-        places.searchsorted((passages.astype(np.int64) << 32) + mentions.field(name).to_numpy())
-        for name in ("start", "end")
-    )
+    first, stop = mention_tokens(tokens, starts.to_numpy(), owners, mentions)
     types = mentions.field("type").dictionary_encode()
     inside = 2 * types.indices.to_numpy() + 2
     steps = np.zeros(len(tokens) + 1, np.int32)

@@ -1,7 +1,6 @@
 """The output formats and profiles. Light enough for `--help` to import."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 SUFFIXES = {
     "pubtator": ".pubtator",
@@ -9,6 +8,8 @@ SUFFIXES = {
     "bioc-json": ".bioc.json",
     "conll": ".conll",
     "parquet": ".parquet",
+    "jsonl": ".jsonl",
+    "sentences": ".sentences.jsonl",
 }
 
 
@@ -16,33 +17,31 @@ SUFFIXES = {
 class Profile:
     """How one downstream tool wants PubTator and BioC spelled."""
 
-    types: Mapping[str, str] = field(default_factory=dict)
-    mesh_prefix: bool
+    name: str
+    # The field of `entities.EntityType` that has a type's name. With none, the input's own
+    # annotations keep their types and ids as they came.
+    type_name: str | None = None
+    types: tuple[str, ...] = ()  # the only ones that it writes; empty for all
     joiner: str  # between the ids of a composite mention
     no_id: str = "-"
     infon: str = "identifier"
-    bars: bool = True  # whether text may hold `|`
-    by_passage: bool = False  # full text is cut into one document a passage, and ids are unique
+    for_biorex: bool = False  # see `biorex` and `by_passage`
 
-
-_VARIANTS = ("Variant", "Mutation", "DNAMutation", "ProteinMutation", "SNP")
 
 PROFILES = {
-    "pubtator3": Profile(mesh_prefix=True, joiner=";"),
-    "biorex": Profile(
-        types={
-            "Chemical": "ChemicalEntity",
-            "Disease": "DiseaseOrPhenotypicFeature",
-            "Gene": "GeneOrGeneProduct",
-            "Species": "OrganismTaxon",
-            **dict.fromkeys(_VARIANTS, "SequenceVariant"),
-        },
-        mesh_prefix=False,
-        joiner=",",
-        bars=False,
-        by_passage=True,
-    ),
-    "cdr": Profile(mesh_prefix=False, joiner="|", no_id="-1", infon="MESH"),
+    profile.name: profile
+    for profile in (
+        Profile(name="pubtator3", joiner=";"),
+        Profile(name="biorex", type_name="biorex", joiner=",", for_biorex=True),
+        Profile(
+            name="cdr",
+            type_name="name",
+            types=("Chemical", "Disease"),
+            joiner="|",
+            no_id="-1",
+            infon="MESH",
+        ),
+    )
 }
 
 
@@ -65,13 +64,19 @@ class Options:
         return self.compress and self.format != "parquet"  # which is compressed inside
 
     @property
+    def has_profile(self) -> bool:
+        """Whether the profile applies. Other formats spell types and ids as the corpus does."""
+        return self.format in ("pubtator", "bioc-xml", "bioc-json")
+
+    @property
     def by_passage(self) -> bool:
-        return PROFILES[self.profile].by_passage and self.format not in ("conll", "parquet")
+        """Whether ids are made unique, and full text is cut into one document a passage."""
+        return self.has_profile and PROFILES[self.profile].for_biorex
 
     @property
     def text_only(self) -> bool:
         """Whether the output depends on a document's id and passages alone."""
-        return self.format == "conll" or (
+        return self.format in ("conll", "sentences") or (
             self.format == "pubtator" and not self.keep_input_annotations
         )
 

@@ -1,5 +1,6 @@
 """Building text a column at a time. Arrow's kernels do the work, and release the GIL."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,12 +13,20 @@ Array = npt.NDArray[Any]
 
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029]
 ONE_LINE = dict.fromkeys(map(chr, _CONTROLS), " ")
+JSON_ESCAPES = {
+    c: json.dumps(c)[1:-1] for c in map(chr, [92, 34, *range(32), 0x85, 0x2028, 0x2029])
+}
 
 
 def concat(*parts: pa.Array | Array | str) -> pa.StringArray:
     """Join columns, numbers and constants row by row. A null makes its row null."""
     columns = (p if isinstance(p, str) else pc.cast(p, pa.string()) for p in parts)
     return pc.binary_join_element_wise(*columns, "")
+
+
+def rounded(scores: pa.FloatArray) -> pa.StringArray:
+    """Scores to four places."""
+    return concat(pc.round(scores.cast(pa.float64()), 4).cast(pa.float32()))
 
 
 def gather(items: pa.StringArray, owners: Array, count: int, joiner: str = "") -> pa.StringArray:

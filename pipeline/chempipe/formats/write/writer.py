@@ -11,11 +11,15 @@ import pyarrow.parquet as pq
 from xopen import xopen
 
 from chempipe.formats.write.bioc import JSON, XML, bioc_documents
+from chempipe.formats.write.biorex import for_biorex
 from chempipe.formats.write.by_passage import cut_full_text
-from chempipe.formats.write.flat import flatten, updated
+from chempipe.formats.write.flat import Flat, flatten, updated
 from chempipe.formats.write.ids import exported_ids
-from chempipe.formats.write.options import Options
+from chempipe.formats.write.input_annotations import with_input_annotations, without_dangling_nodes
+from chempipe.formats.write.json_lines import json_lines
+from chempipe.formats.write.options import PROFILES, Options
 from chempipe.formats.write.pubtator import pubtator
+from chempipe.formats.write.spelling import among_types
 from chempipe.formats.write.strings import content, gather, unnest
 from chempipe.schema import DOCUMENT, MENTION
 
@@ -37,7 +41,9 @@ class Written:
 def columns_for(options: Options) -> list[str]:
     """The columns of `schema.DOCUMENT` that `write` reads."""
     own = _INPUT_OWN if options.keep_input_annotations else ()
-    if options.format in ("pubtator", "conll"):
+    if options.text_only:
+        return ["id", "passages"]
+    if options.format == "pubtator":
         return ["id", "passages", *own]
     return [*(name for name in DOCUMENT.names if name not in _INPUT_OWN), *own]
 
@@ -46,11 +52,12 @@ def write(tables: Iterable[pa.Table], file: BinaryIO, options: Options) -> Writt
     """Write one file. Tables have `columns_for`, `mentions` and, for CoNLL, `schema.TAGS`."""
     written = Written()
     batches = (
-        _with_exported_ids(_select(batch, options.min_score, written), options)
+        _with_exported_ids(_select(batch, options, written), options)
         for table in tables
         for batch in table.combine_chunks().to_batches()
         if len(batch)
     )
+    batches = (batch for batch in batches if len(batch))
     if options.format == "parquet":
         fields = [*map(DOCUMENT.field, columns_for(options)), ("mentions", pa.list_(MENTION))]
         schema = pa.schema(fields)
@@ -74,15 +81,20 @@ def write(tables: Iterable[pa.Table], file: BinaryIO, options: Options) -> Writt
     return written
 
 
-def _select(batch: pa.RecordBatch, min_score: float, written: Written) -> pa.RecordBatch:
+def _select(batch: pa.RecordBatch, options: Options, written: Written) -> pa.RecordBatch:
+    """Keep the mentions that have the score and the types that are asked for."""
     owners, mentions = unnest(batch["mentions"])
-    if min_score:
-        sure = mentions.field("score").to_numpy() >= np.float32(min_score)
-        mentions = mentions.filter(sure)
-        borders = owners[sure].searchsorted(np.arange(len(batch) + 1)).astype(np.int32)
+    if options.min_score or options.types:
+        kept = mentions.field("score").to_numpy() >= np.float32(options.min_score)
+        if options.types:
+            kept &= among_types(mentions.field("type"), frozenset(options.types))
+        owners, mentions = owners[kept], mentions.filter(kept)
+        borders = owners.searchsorted(np.arange(len(batch) + 1)).astype(np.int32)
         batch = updated(batch, mentions=pa.ListArray.from_arrays(borders, mentions))
+    if options.format == "sentences":
+        batch = batch.take(np.unique(owners))
     written.documents += len(batch)
-    written.mentions += len(mentions)
+    written.mentions += 0 if options.has_profile else len(mentions)  # a profile may drop more
     return batch
 
 
@@ -98,13 +110,30 @@ def _blocks(batch: pa.RecordBatch, options: Options, written: Written) -> pa.Str
         from chempipe.formats.write.conll import conll
 
         return conll(batch)
-    flat = flatten(batch, options)
-    if options.by_passage:
-        flat, lines = cut_full_text(flat, batch[_GIVEN_ID])
-        written.id_map += content(lines)
-        written.left_out += flat.left_out
+    if options.format == "sentences":
+        from chempipe.formats.write.sentences import sentences
+
+        return json_lines(sentences(batch))
+    if options.format == "jsonl":
+        return json_lines(batch.select([*columns_for(options), "mentions"]))
+    flat = _flat(batch, options, written)
+    written.mentions += len(flat.annotations) - flat.annotations["score"].null_count
+    written.left_out += flat.left_out
     if options.format in _SYNTAXES:
         return bioc_documents(flat, _SYNTAXES[options.format])
     blocks, left_out = pubtator(flat)
     written.left_out += left_out
     return blocks
+
+
+def _flat(batch: pa.RecordBatch, options: Options, written: Written) -> Flat:
+    """What the PubTator and BioC writers take."""
+    profile = PROFILES[options.profile]
+    flat = flatten(batch, profile)
+    if options.keep_input_annotations:
+        limits = [frozenset(types) for types in (options.types, profile.types) if types]
+        flat = with_input_annotations(flat, frozenset.intersection(*limits) if limits else None)
+    if profile.for_biorex:
+        flat, lines = cut_full_text(for_biorex(flat), batch[_GIVEN_ID])
+        written.id_map += content(lines)
+    return without_dangling_nodes(flat) if len(flat.relations) else flat
