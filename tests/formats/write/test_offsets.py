@@ -78,6 +78,7 @@ def test_biorex_maps_back(bench, documents):
     assert len({part.id for part in parts}) == len(parts)
     for part in parts:
         assert "|" not in part.id + part.title + part.abstract
+        assert part.title == part.title.rstrip()
         source, passage, offset = back.get(part.id, (part.id, "", 0))
         found += [(source, int(row[0]) + int(offset)) for row in part.rows if passage]
     cut = [document for document in documents if len(document["passages"]) > 2]
@@ -129,3 +130,23 @@ def test_conll(bench, documents):
                 spans.append(int(start))
             assert label != "O" or token[0] not in "«»"
         assert spans == [offset for offset, _ in quoted(given)]
+
+
+def test_jsonl(bench, documents):
+    bench.run("export", "--format", "jsonl")
+    rows = list(map(json.loads, only("*.jsonl").decode().splitlines()))
+    for given, found in zip(documents, rows, strict=True):
+        assert [(m["start"], m["text"]) for m in found["mentions"]] == quoted(given)
+        assert [(p["text"], p["infons"]) for p in found["passages"]] == [
+            (p["text"], p["infons"]) for p in given["passages"]
+        ]
+
+
+def test_sentences(bench, documents):
+    bench.run("export", "--format", "sentences")
+    found = []
+    for line in map(json.loads, only("*.jsonl").decode().splitlines()):
+        for mention in line["mentions"]:
+            start, end = (mention[name] - line["start"] for name in ("start", "end"))
+            found.append((mention["start"], line["text"][start:end]))
+    assert found == [mention for document in documents for mention in quoted(document)]
