@@ -38,7 +38,7 @@ def test_frames_hold_the_same(corpus):
 def test_an_emptied_corpus_keeps_its_columns(corpus, bench):
     bench.run("remove", "dumps/pubmed26n0001.xml.gz", "dumps/pubmed26n0002.xml.gz")
     assert (
-        corpus.mentions().to_arrow().shape == corpus.mentions().to_dask().compute().shape == (0, 8)
+        corpus.mentions().to_arrow().shape == corpus.mentions().to_dask().compute().shape == (0, 11)
     )
 
 

@@ -35,7 +35,8 @@ def test_no_corpus_says_what_to_run(bench, monkeypatch, name):
         (["annotate", "--help"], {"pyarrow", "numpy"}),
         (["status"], {"numba", "torch", "dask"}),
         (["ingest", "in.jsonl"], {"numba", "torch", "dask"}),
-        (["export", "--out", "new"], {"numba", "torch", "distributed"}),
+        (["export", "--out", "new"], {"torch", "distributed"}),
+        (["export"], {"numba", "torch", "distributed"}),
         (["annotate"], {"numba", "torch", "distributed"}),
     ],
 )

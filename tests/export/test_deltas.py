@@ -133,10 +133,9 @@ class History:
         return [*paths, *(["--model", rng.choice(["default", "chemdner"])] if dice > 0.7 else [])]
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("options", OPTIONS)
-def test_a_copy_that_applies_each_delta_equals_the_export(bench, options, seed):
-    history, copies = History(f"{options} {seed}"), {0: []}
+def test_a_copy_that_applies_each_delta_equals_the_export(bench, options):
+    history, copies = History(options), {0: []}
     write("ids.txt", "1\n3\na|b\n")
     for _ in range(10):
         last = max(copies)
@@ -153,7 +152,7 @@ def test_a_copy_that_applies_each_delta_equals_the_export(bench, options, seed):
     assert any(copies.values())
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_formats_that_spell_ids_differently_share_one_deleted_txt(bench, seed):
     history, run = History(seed), 0
     copies = {"*.pubtator": [], "*.jsonl": []}

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from chempipe.dictionary.concepts import concept_table
+from chempipe.dictionary.store import Dictionary, save_dictionary
 from chempipe.formats.write.options import SUFFIXES
 from workbench import exported, snapshot, write
 
@@ -15,12 +17,22 @@ second,asthma and aspirin,2020,ger
 third,asthma,2021,eng
 a|b,zorbamine,,
 """
-BRONCHIAL_DISEASES = "MESH:D001982"  # above asthma
+# An invented tree: asthma lies two levels under MESH:D900001.
+TREE = {
+    "D900001": "C1",
+    "D900002": "C1.2",
+    "D001249": "C1.2.3",
+    "D900003": "C1.23",
+    "D001241": "D4",
+}
 
 
 @pytest.fixture(autouse=True)
 def corpus(bench):
-    bench.run("annotate", write("in.csv", ROWS), "--out", "-")
+    rows = ({"id": f"MESH:{id_}", "name": id_, "parents": [at]} for id_, at in TREE.items())
+    dictionary = Dictionary(files={}).with_tables({"mesh": concept_table(rows)})
+    save_dictionary(dictionary, Path("tree.dictionary"))
+    bench.run("annotate", write("in.csv", ROWS), "--dictionary", "tree.dictionary", "--out", "-")
 
 
 @pytest.mark.parametrize(
@@ -36,7 +48,9 @@ def corpus(bench):
         ("--years 2020: --language eng", "third"),
         ("--concept MESH:D001249", "second third"),
         ("--concept D001249", "second third"),
-        (f"--concept {BRONCHIAL_DISEASES}", "second third"),
+        ("--concept MESH:D900001", "second third"),
+        ("--concept MESH:D900003", ""),
+        ("--concept HGVS:p.V600E", ""),
         ("--concept MESH:D001249 --concept MESH:D001241", "first second third"),
         ("--concept MESH:D001249 --min-score 0.7", ""),
     ],

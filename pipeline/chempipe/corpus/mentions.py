@@ -50,7 +50,24 @@ def stage_mentions(
 
 
 def read_mentions(root: Path, file: Stored, row_groups: Sequence[int] | None = None) -> pa.Table:
-    return read_table(root, file, ANNOTATED.names, row_groups).cast(ANNOTATED)
+    table = read_table(root, file, ANNOTATED.names, row_groups)
+    if table["mentions"].type.value_type.num_fields < MENTION.num_fields:
+        table = table.set_column(
+            2, "mentions", _with_all_fields(table["mentions"].combine_chunks())
+        )
+    return table.cast(ANNOTATED)
+
+
+def _with_all_fields(lists: pa.ListArray) -> pa.ListArray:
+    """Release 0.1.0 stored no `names`, `linked_by` or `sentence`. They read as unknown."""
+    old = lists.values
+    concepts = old.field("concepts")
+    names = pa.ListArray.from_arrays(concepts.offsets, pa.nulls(len(concepts.values), pa.string()))
+    known = dict(zip(old.type.names, old.flatten(), strict=True)) | {"names": names}
+    columns = [known.get(field.name, pa.nulls(len(old), field.type)) for field in MENTION]
+    return pa.ListArray.from_arrays(
+        lists.offsets, pa.StructArray.from_arrays(columns, MENTION.names)
+    )
 
 
 def borrow(root: Path, loan: Loan) -> pa.Table:

@@ -1,5 +1,6 @@
 """What an export must write for each shard, and the fingerprint that says when it need not."""
 
+import zlib
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +13,7 @@ from chempipe.corpus.unique_ids import count_earlier_uses
 from chempipe.export.deltas import Delta
 from chempipe.export.selection import Selection
 from chempipe.export.shard_files import Request
+from chempipe.formats.write.strings import content
 
 
 class Plan:
@@ -53,7 +55,7 @@ class Plan:
         return self._requests.get(shard.key, [])
 
     def fingerprint(self, shard: Shard, request: Request) -> str:
-        """Of all that a file is made from. The annotator covers the tree of concepts."""
+        """Of all that a file is made from."""
         record = self._ledger.mentions(shard)
         return digest_of(
             self._release,
@@ -61,5 +63,6 @@ class Plan:
             shard.file.sha256,
             record and (record.file.sha256, record.annotator),
             pack(request.rows),
+            None if request.concepts is None else zlib.crc32(content(request.concepts)),
             None if request.earlier_uses is None else request.earlier_uses.tobytes(),
         )

@@ -23,7 +23,12 @@ class Selection:
         self._root, self.options = root, options
         self._ids = _read_ids(Path(options.ids)) if options.ids else None
         self._listed: dict[str, Mask] | None = None  # by `Source.key`
-        self.concepts: pa.StringArray | None = None
+        self.concepts: pa.StringArray | None = None  # those chosen, and all below them
+        if method and (options.types or options.concept):
+            from chempipe.export.vocabulary import check_types, concepts_below
+
+            check_types(options.types, method)
+            self.concepts = concepts_below(options.concept, method) if options.concept else None
 
     def choose(self, input_: Input) -> Mask:
         """Which of an input's records have a chosen year, language and id.

@@ -109,7 +109,7 @@ def _annotate_shards(
     if needs and (last := run.contents.method) and last.annotator != method.annotator:
         say(
             f"The corpus was annotated with the model {last.model} and the dictionary "
-            f"{last.dictionary or 'mesh'}. This run's model, dictionary or release differs, so "
+            f"{last.dictionary or 'default'}. This run's model, dictionary or release differs, so "
             "those mentions are replaced."
         )
     jobs = [

@@ -190,7 +190,7 @@ class Exporter:
             "corpus_path": str(self._ledger.root),
             "model": method and {"name": method.model, "checksum": method.model_checksum},
             "dictionary": method
-            and {"name": method.dictionary or "mesh", "checksum": method.dictionary_checksum},
+            and {"name": method.dictionary or "default", "checksum": method.dictionary_checksum},
         }
 
 

@@ -95,7 +95,8 @@ def tables_for(
         if request.options.format == "conll":
             tags = _stored_tags(job, rows)
             if tags is None:
-                tagger = resident.tagger(resident.dictionary_of(job.method), job.method.tagger)
+                dictionary = resident.dictionary_of(job.method)
+                tagger = resident.tagger(dictionary, resident.tagger_fingerprint(dictionary))
                 tags = tagger.tag(table["passages"].combine_chunks()).to_table()
             for name in TAGS.names:
                 table = table.append_column(name, tags[name])

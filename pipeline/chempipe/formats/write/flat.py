@@ -70,7 +70,7 @@ def locations_of(starts: Array, ends: Array) -> pa.ListArray:
 def _mentions(lists: pa.ListArray, firsts: Array, profile: Profile) -> pa.RecordBatch:
     owners, mentions = unnest(lists)
     if profile.types:
-        written = among_types(mentions.field("type"), frozenset(profile.types))
+        written = among_types(mentions.field("type"), profile.types)
         owners, mentions = owners[written], mentions.filter(written)
     start, end, count = mentions.field("start"), mentions.field("end"), len(owners)
     columns = {

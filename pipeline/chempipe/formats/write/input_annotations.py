@@ -25,12 +25,12 @@ class _Place(NamedTuple):
     text: str
 
 
-def with_input_annotations(flat: Flat, types: frozenset[str] | None) -> Flat:
-    """Add the input's relations, and those of its annotations of these types that fit the text."""
+def with_input_annotations(flat: Flat, types: tuple[str, ...]) -> Flat:
+    """Add the input's relations, and its annotations that fit the text: all, or of these types."""
     firsts = column(flat.passages, "document").searchsorted(np.arange(len(flat.documents) + 1))
     owners, items = unnest(flat.documents["annotations"])
-    if types is not None:
-        wanted = among_types(items.field("type"), types)
+    for limit in filter(None, (types, flat.profile.types)):
+        wanted = among_types(items.field("type"), limit)
         owners, items = owners[wanted], items.filter(wanted)
     given = _annotations(flat, firsts, owners, items)
     both = pa.concat_batches([flat.annotations, given])

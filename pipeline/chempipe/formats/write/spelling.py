@@ -1,20 +1,35 @@
 """Types and ids as a profile spells them. Each entity type's module says how."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.entities import BY_NAME, ENTITY_TYPES, OUR_NAMES
-from chempipe.entities.description import NO_ID, IdSpace
 from chempipe.formats.write.options import Profile
 from chempipe.formats.write.strings import Array
 
+if TYPE_CHECKING:  # the entity types are slow to import, and a run may have nothing to write
+    from chempipe.entities.description import EntityType, IdSpace
 
-def among_types(types: pa.StringArray, wanted: frozenset[str]) -> Array:
+
+def entity_type(name: str | None) -> "EntityType | None":
+    """The type that has this name, or that a corpus or a profile calls so."""
+    from chempipe.entities import BY_NAME, OUR_NAMES
+
+    return BY_NAME.get(OUR_NAMES.get(name, name)) if name else None
+
+
+def among_types(types: pa.StringArray, wanted: Iterable[str]) -> Array:
     """Which of these types are wanted, under any of their names."""
-    names = [*wanted, *(other for other, ours in OUR_NAMES.items() if ours in wanted)]
+
+    def ours(name: str | None) -> str | None:
+        return type_.name if (type_ := entity_type(name)) else name
+
+    chosen = set(map(ours, wanted))
+    names = [name for name in pc.unique(types).to_pylist() if ours(name) in chosen]
     found: Array = pc.is_in(types, pa.array(names, pa.string())).to_numpy(zero_copy_only=False)
     return found
 
@@ -25,7 +40,7 @@ def spell_types(types: pa.StringArray, profile: Profile) -> pa.StringArray:
         return types
     encoded = types.dictionary_encode()
     names = [
-        getattr(BY_NAME.get(OUR_NAMES.get(name, name)), profile.type_name, name)
+        getattr(entity_type(name), profile.type_name, name)
         for name in encoded.dictionary.to_pylist()
     ]
     return pa.array(names, pa.string()).take(encoded.indices)
@@ -39,7 +54,7 @@ def spell_concepts(
     kinds, fields = encoded.indices.to_numpy(), [pa.array([], pa.string())]
     for kind, name in enumerate(encoded.dictionary.to_pylist()):
         lists = concepts.filter(kinds == kind)
-        if type_ := BY_NAME.get(OUR_NAMES.get(name, name)):
+        if type_ := entity_type(name):
             fields.append(type_.ids.spell(lists, profile.name, profile.joiner))
         else:
             fields.append(pc.binary_join(lists, profile.joiner))
@@ -52,11 +67,14 @@ def spell_concepts(
 @lru_cache(maxsize=1 << 16)
 def respell(field: str | None, type_name: str | None, profile: Profile) -> str:
     """The id field of an annotation or a relation that came with the input."""
+    from chempipe.entities import ENTITY_TYPES
+    from chempipe.entities.description import NO_ID
+
     if field is None or field in NO_ID:
         return profile.no_id
     if not profile.type_name:
         return field
-    type_ = BY_NAME.get(OUR_NAMES.get(type_name or "", type_name or ""))
+    type_ = entity_type(type_name)
     space = type_.ids if type_ else next((t.ids for t in ENTITY_TYPES if _owns(t.ids, field)), None)
     if not space:
         return field
@@ -65,7 +83,7 @@ def respell(field: str | None, type_name: str | None, profile: Profile) -> str:
     return profile.joiner.join(dict.fromkeys(spelled)) or profile.no_id
 
 
-def _owns(space: IdSpace, field: str) -> bool:
+def _owns(space: "IdSpace", field: str) -> bool:
     """Whether a field holds a vocabulary's ids, or one of its descriptions in several parts."""
     parts = space.read(field)
     ids = space.identity(parts)

@@ -87,7 +87,7 @@ def _select(batch: pa.RecordBatch, options: Options, written: Written) -> pa.Rec
     if options.min_score or options.types:
         kept = mentions.field("score").to_numpy() >= np.float32(options.min_score)
         if options.types:
-            kept &= among_types(mentions.field("type"), frozenset(options.types))
+            kept &= among_types(mentions.field("type"), options.types)
         owners, mentions = owners[kept], mentions.filter(kept)
         borders = owners.searchsorted(np.arange(len(batch) + 1)).astype(np.int32)
         batch = updated(batch, mentions=pa.ListArray.from_arrays(borders, mentions))
@@ -131,8 +131,7 @@ def _flat(batch: pa.RecordBatch, options: Options, written: Written) -> Flat:
     profile = PROFILES[options.profile]
     flat = flatten(batch, profile)
     if options.keep_input_annotations:
-        limits = [frozenset(types) for types in (options.types, profile.types) if types]
-        flat = with_input_annotations(flat, frozenset.intersection(*limits) if limits else None)
+        flat = with_input_annotations(flat, options.types)
     if profile.for_biorex:
         flat, lines = cut_full_text(for_biorex(flat), batch[_GIVEN_ID])
         written.id_map += content(lines)
