@@ -89,7 +89,7 @@ class Intake:
             )
         if original:
             if old:
-                run.record(**changes)
+                run.record([], **changes)
             self._take_as_copy(original, new.source, new.sha256)
             return False
         run.record(new.files, **changes)

@@ -118,7 +118,7 @@ def _year(article: Element) -> int | None:
 def _front(article: Element) -> Element:
     """The element that holds an article's or a sub-article's title and abstracts."""
     found = article.xpath("front/article-meta | front-stub")
-    return found[0] if found else article.makeelement("front-stub")  # type: ignore[no-any-return]
+    return found[0] if found else article.makeelement("front-stub")
 
 
 def _content(article: Element, language: str | None) -> Iterator[_Block]:

@@ -38,7 +38,7 @@ _WORDY_ENDS = re.compile(r"(?<=\w)\x03+(?=[\w(\[])|(?<=[)\]])\x03+(?=\w)")
 def simplify(article: Element) -> None:
     """Drop namespaces and what is not text, and leave one form of each formula, as plain text."""
     for element in article.iter(etree.Element):
-        if element.tag[0] == "{":
+        if str(element.tag).startswith("{"):
             element.tag = str(element.tag).rpartition("}")[2]
     etree.strip_elements(article, *_LEFT_OUT, with_tail=False)
     for element in list(article.iter("math", "tex-math", "disp-formula")):
