@@ -1,10 +1,12 @@
 """numba's cache of compiled kernels, changed so that a fault in it costs only a compilation."""
 
+import importlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from chempipe.cache import cache_folder
 
@@ -31,8 +33,14 @@ class _ForgivingCache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Places
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """Load a kernel without first importing all of numba's compiler, as its own method does.
+
+        Compiled code needs only the symbols that the runtime and `hashing` define.
+        """
+        importlib.import_module("numba.cpython.hashing")
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling an empty or damaged file can raise anything
             with suppress(OSError):
                 self.flush()

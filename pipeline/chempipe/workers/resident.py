@@ -65,7 +65,8 @@ def annotator(method: Method, gpu: bool | None) -> "Annotator":
     """This thread's annotator. If `gpu` is None, it takes one if it has one that works."""
     for name in _SHAPE_CACHES:
         os.environ.setdefault(name, "64")
-    from chempipe.annotator import Annotator, prepare_worker
+    with _not_collecting():
+        from chempipe.annotator import Annotator, prepare_worker
 
     prepare_worker()
     if getattr(_own, "key", None) != (method, gpu):
@@ -74,7 +75,7 @@ def annotator(method: Method, gpu: bool | None) -> "Annotator":
         device = working_device(gpu)
         if device == "cuda" and not os.access(os.path.expanduser("~"), os.W_OK):  # noqa: PTH111
             _move_triton_cache()
-        with _setting_up():
+        with _setting_up(), _not_collecting():
             loaded = Annotator(bundles.find_model(method.model), dictionary_of(method), device)
             if describe_method(method.model, dictionary_of(method)).annotator != method.annotator:
                 raise SetupError(
@@ -118,6 +119,19 @@ def _setting_up() -> Iterator[None]:
             yield
     except (ChempipeError, OSError) as error:
         raise SetupError(describe(error)) from None
+
+
+@contextmanager
+def _not_collecting() -> Iterator[None]:
+    """Pause Python's garbage collector: loading torch makes many objects, but little garbage."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @cache
