@@ -34,16 +34,17 @@ def test_whatever_would_replace_it(bench, change):
 
 
 def test_each_edit_is_kept_and_none_becomes_an_input(bench):
-    jsonl("a.jsonl", {1: "aspirin"})
+    jsonl("a.edited.jsonl", {1: "aspirin"})
+    bench.run("annotate", jsonl("a.jsonl", {2: "b"}), "--out", ".")
     bench.run("annotate", ".", "--out", ".")
     for note in ("First", "Second"):
         write("a-000.pubtator", f"1|t|{note}\n")
-        assert bench.json("annotate", ".", "--out", ".")["documents"] == 1
-    assert snapshot(".", "*edited*") == {
+        assert bench.json("annotate", ".", "--out", ".")["documents"] == 2
+    assert snapshot(".", "a-*edited*") == {
         "a-000.pubtator.edited": b"1|t|First\n",
         "a-000.pubtator.edited-2": b"1|t|Second\n",
     }
-    assert titles(".") == [("1", "aspirin")]
+    assert titles(".") == [("1", "aspirin"), ("2", "b")]
 
 
 @pytest.mark.parametrize("name", ["deleted.txt", "p-000.pubtator-map.tsv", "manifest.json"])

@@ -45,6 +45,7 @@ def corpus(bench):
         ("--years 1990", ""),
         ("--language ENG", "first third"),
         ("--language fre,ger", "second"),
+        ("--language deu", "second"),
         ("--years 2020: --language eng", "third"),
         ("--concept MESH:D001249", "second third"),
         ("--concept D001249", "second third"),

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ MANIFEST = "manifest.json"
 JOURNAL = ".chempipe-export.jsonl"
 DELETED_IDS = "deleted.txt"
 EDITED = ".edited"  # ends the name of a file that was set aside; `-2` and so on may follow
+_SET_ASIDE = re.compile(rf"{re.escape(EDITED)}(-[0-9]+)?$")
 _SEAL = "seal"
 _GENERATOR = b'"generator": "chempipe"'
 
@@ -63,7 +65,7 @@ def exported_names(folder: Path, corpus: str | None = None) -> set[str]:
     except ChempipeError:  # which files are ours is unknown, so none is taken for an input unasked
         return set() if corpus else {path.name for path in folder.iterdir() if path.is_file()}
     if journal and corpus in (None, journal.state.corpus):
-        edited = (path.name for path in folder.glob(f"*{EDITED}*"))
+        edited = (path.name for path in folder.iterdir() if _SET_ASIDE.search(path.name))
         return {MANIFEST, *journal.state.files, *edited}
     return set()
 

@@ -11,6 +11,7 @@ from chempipe.corpus.history import outline_column
 from chempipe.corpus.live import key_column
 from chempipe.corpus.records import Input, Mask, Method
 from chempipe.errors import UsageError
+from chempipe.formats.read.languages import pubmed_language
 from chempipe.formats.write.options import Options
 from chempipe.formats.write.strings import safe_ids, unnest
 from chempipe.progress import count, say
@@ -41,7 +42,10 @@ class Selection:
             years = years.fill_null(-1).to_numpy()
             chosen &= (options.years[0] <= years) & (years <= options.years[1])
         if options.language and (codes := outline_column(root, input_, "language")) is not None:
-            chosen &= _among(codes, pa.array(options.language))
+            wanted = set(map(pubmed_language, options.language))
+            # Release 0.1.0 stored a language as the input spelled it.
+            spellings = [c for c in pc.unique(codes).to_pylist() if pubmed_language(c) in wanted]
+            chosen &= _among(codes, pa.array(spellings, pa.string()))
         if self._listed is not None:
             chosen &= self._listed[input_.source.key]
         return chosen
