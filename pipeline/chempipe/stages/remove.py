@@ -1,5 +1,6 @@
 """The `remove` stage: take inputs out of a corpus."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -44,7 +45,9 @@ def _choose(run: Run, paths: Sequence[Path]) -> list[Source]:
     former = _Index(i.source for i in run.contents.inputs.values() if i.retired)
     chosen: list[Source] = []
     for given in paths:
-        linked = [file.resolve() for file in walk([given], run, lambda message: None)]
+        is_folder = os.path.isdir(given)  # noqa: PTH112  (pathlib's raises if access is denied)
+        inside = walk([given], run, lambda message: None) if is_folder else []
+        linked = [file.resolve() for file in inside]
         if found := held.at(given, linked):
             chosen += found
         elif former.at(given, linked):
