@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from chempipe import Corpus
 from workbench import citation, jsonl, medline, titles, write
 
 
@@ -89,3 +90,16 @@ def test_the_text_field_is_remembered_and_can_be_changed(bench):
     shutil.rmtree("corpus/documents")
     assert bench.json("annotate")["mentions"] == 2
     assert bench.json("annotate", "a.csv", "--text-field", "title")["mentions"] == 0
+
+
+def test_an_input_of_release_0_1_0_is_known_when_compressed(bench):
+    released = Path(__file__).parents[1] / "released/corpus-and-exports/corpus"
+    shutil.copytree(released, "corpus", copy_function=shutil.copy)
+    [passages] = (
+        d["passages"] for d in Corpus().documents().to_arrow().to_pylist() if d["id"] == "paper"
+    )
+    text = ""
+    for passage in passages:
+        text = text.ljust(passage["offset"], "\n") + passage["text"]
+    summary = bench.json("ingest", compress(write("paper.txt", text)))
+    assert (summary["files"], summary["unchanged"]) == (0, 1)

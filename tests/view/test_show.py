@@ -57,7 +57,8 @@ def test_a_page_never_replaces_data(bench):
 
 def test_text_stays_text(bench):
     text, id_ = f"{HOSTILE} «{HOSTILE}» 😀 aspirin", f"{HOSTILE}1"
-    bench.run("annotate", write("in.jsonl", json.dumps({"id": id_, "title": text})))
+    escaped = text.replace("&", "&amp;")  # character references in JSON are decoded
+    bench.run("annotate", write("in.jsonl", json.dumps({"id": id_, "title": escaped})))
     [id_] = Corpus().documents("id").to_arrow()["id"].to_pylist()
     shown = bench.run("show", id_).stdout
     assert shown == printable(shown) and f"[«{printable(HOSTILE)}»]" in shown
