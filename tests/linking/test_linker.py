@@ -18,9 +18,9 @@ LINKER = Linker(
             for name in [*DISEASES.split(";"), "Hepatitis", "Acute Gout", "Fecal Impaction"]
         ),
         ("1,2-zorbanediol", "Zorbanediol", CHEMICAL),
-        ("CP", "Cisplatin", CHEMICAL, Rank.ANNOTATED),
-        ("renal anemia", "", DISEASE, Rank.ANNOTATED),
-        ("cisplatin", "Wrong", CHEMICAL, Rank.PREDICTED),
+        ("CP", "Cisplatin", CHEMICAL, Rank.REVIEWED),
+        ("renal anemia", "", DISEASE, Rank.REVIEWED),
+        ("cisplatin", "Wrong", CHEMICAL, Rank.ANNOTATED),
     )
 )
 
@@ -35,7 +35,6 @@ def concepts(*documents, linker=LINKER):
         ("{C CIS-PLATIN}", "Cisplatin"),
         ("{C sulphazorbin}", "Sulfazorbine"),
         ("{C L-sulfazorbine sodium}", "Sulfazorbine"),
-        ("{C quillapride}", "Quillapride Hydrochloride"),
         ("{C coumarin}", "Coumarin"),
         ("{C coumarins}", "Coumarins"),
         ("{C cisplatin/cyclophosphamide}", "Cisplatin|Cyclophosphamide"),
@@ -57,6 +56,7 @@ def test_variants_find_their_concept(mention, expected):
     [
         "{C 1,3-zorbanediol}",
         "{C no}",
+        "{C quillapride}",  # the dictionary has only a salt
         "{C cisplatin/zorbyl}",
         "{C anemia}",
         "{D gout}",  # the dictionary's is narrower
@@ -83,7 +83,9 @@ def test_a_short_form_is_spelt_out_inside_a_mention_that_is_no_name():
 
 
 def test_an_unknown_name_takes_the_id_of_its_alias_in_the_same_document():
-    assert concepts("{C Cisplatin} ({C XQ-12}). {C XQ-12}", "{C XQ-12}") == ["Cisplatin"] * 3 + [""]
+    assert concepts("{C Cisplatin} ({C XQ-123}). {C XQ-123}", "{C XQ-123}") == ["Cisplatin"] * 3 + [
+        ""
+    ]
     assert concepts("{C CYP} is {C cyclophosphamide}") == ["Cyclophosphamide"] * 2
     assert concepts("{C CYP} is not {C cisplatin}") == ["", "Cisplatin"]
 

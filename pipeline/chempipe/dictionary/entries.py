@@ -52,9 +52,9 @@ def compile_names(tables: list[pa.Table]) -> NameTable:
     """Join tables, without repeats. Of equal names of equal rank, the earlier one wins."""
     whole = NameTable(table=pa.concat_tables(tables).combine_chunks())
     rows = whole.by_rank
-    # A name stays once in each ten of ranks, so that replacing a source leaves the others whole.
-    family = whole.numbers("rank") // 10 * 4 + whole.numbers("type")
-    keys = np.where(whole.numbers("type") == CHEMICAL, whole.numbered_keys, whole.keys)
+    # A name stays once in each five of ranks, so that replacing a source leaves the others whole.
+    family = whole.numbers("rank") // 5 * 4 + whole.numbers("type")
+    keys = np.where(whole.numbers("type") == CHEMICAL, whole.numbered_keys, whole.exact_keys)
     keys += family.astype(np.uint64)
     rows = rows[np.unique(keys[rows], return_index=True)[1]]
     table = whole.table.take(np.sort(rows))

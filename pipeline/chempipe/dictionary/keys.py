@@ -3,6 +3,8 @@
 A name's normal form is its words, spaced: runs of letters, runs of digits, and the few symbols that
 matter. The hash skips the spaces, so `anti-D`, `anti D` and `antiD` are one name. It is a
 polynomial, so the hash of a run of tokens follows from the tokens' own.
+
+That is enough for tagging. Linking adds `punctuation_marks`, since isomers differ in no more.
 """
 
 import numpy as np
@@ -13,12 +15,16 @@ from chempipe.buffers import Array, kernel, string_array, string_buffers
 from chempipe.text.folding import fold
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
+_PLURAL = np.uint64(0xC2B2AE3D27D4EB4F)
 _IGNORED, _LOWER, _UPPER, _DIGIT, _SYMBOL = range(5)
 _KINDS = np.full(256, _SYMBOL, np.uint8)
 _KINDS[:33] = _KINDS[list(b"-,.:;'\"`()[]{}/_*~")] = _IGNORED
 _KINDS[ord("a") : ord("z") + 1] = _LOWER
 _KINDS[ord("A") : ord("Z") + 1] = _UPPER
 _KINDS[ord("0") : ord("9") + 1] = _DIGIT
+_PRIME, _DOUBLE_PRIME, _MINUS, _CLOSER, _SMALL_S = b"'\"-)s"
+_LONGEST_LOCANT = 2  # digits; longer runs are parts of codes, as in CP-55,940
+_LONGEST_ION = 8  # bytes
 
 
 def folded(strings: pa.StringArray) -> pa.StringArray:
@@ -44,7 +50,15 @@ def hash_names(normal: pa.StringArray) -> tuple[Array, Array]:
 def plural_marks(strings: pa.StringArray) -> Array:
     """What to add to the hashes to tell `coumarins` from `coumarin`."""
     plural: Array = pc.ends_with(strings, "s").to_numpy(zero_copy_only=False)
-    return plural * _BASE
+    return plural * _PLURAL
+
+
+def punctuation_marks(strings: pa.StringArray) -> Array:
+    """What to add to the hashes of folded names, for punctuation that changes a substance.
+
+    It tells `4'-` from `4-`, `1,2-` from `12-`, and `NO2-` from `NO2`. Most names get 0.
+    """
+    return _marks(*string_buffers(strings), _KINDS)
 
 
 def hash_prefixes(normal: pa.StringArray) -> Array:
@@ -115,3 +129,41 @@ def _hash_prefixes(offsets: Array, data: Array) -> Array:
             else:
                 hashed = (hashed + np.uint64(data[at])) * _BASE
     return hashes[:count]
+
+
+@kernel
+def _mark(number: int) -> np.uint64:
+    mixed = np.uint64(number + 1) * _BASE
+    return (mixed ^ mixed >> np.uint64(29)) * _BASE
+
+
+@kernel
+def _marks(offsets: Array, data: Array, kinds: Array) -> Array:
+    marks = np.zeros(len(offsets) - 1, np.uint64)
+    for name in range(len(marks)):
+        origin, stop = int(offsets[name]), int(offsets[name + 1])
+        at, locant = origin, -1  # the number or lone letter just read, such as the N of N'
+        while at < stop:
+            kind, start = kinds[data[at]], at
+            at += 1
+            if kind == _DIGIT:
+                number = data[start] & 15
+                while at < stop and kinds[data[at]] == _DIGIT:
+                    number, at = (10 * number + (data[at] & 15)) % 1000, at + 1
+                if at - start > _LONGEST_LOCANT:
+                    number = -1
+                elif 0 <= locant < 100:
+                    marks[name] += _mark(1000 + 100 * locant + number)
+                locant = number
+            elif kind != _IGNORED:
+                while at < stop and kinds[data[at]] in (_LOWER, _UPPER):
+                    at += 1
+                locant = 100 + (data[start] | 32) if at - start == 1 and kind != _SYMBOL else -1
+            elif locant >= 0 and (at == stop or data[at] != _SMALL_S):
+                primes = (data[start] == _PRIME) + 2 * (data[start] == _DOUBLE_PRIME)
+                marks[name] += _mark(locant) * np.uint64(primes)
+        if 2 < stop - origin <= _LONGEST_ION:
+            last = data[stop - 2] if data[stop - 1] == _CLOSER else data[stop - 1]
+            if last == _MINUS:
+                marks[name] += _mark(999)
+    return marks

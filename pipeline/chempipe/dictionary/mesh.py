@@ -14,6 +14,11 @@ _SMALL_MOLECULES = (
     *("D01", "D02", "D03", "D04", "D05.750", "D08.211", "D09", "D10"),
     *("D12.125", "D12.644.456", "D12.644.641", "D13.570", "D13.695"),
 )
+# Of the behaviours and feelings in tree F01, those that are symptoms.
+_SYMPTOMS = (
+    *("F01.145.126", "F01.145.527", "F01.700"),
+    *("F01.470.047.110", "F01.470.132", "F01.470.137", "F01.470.315"),
+)
 _SPECIES_PROTEIN = re.compile(r"(.*) protein, (.*)")
 
 
@@ -25,7 +30,7 @@ def tree_type(tree_numbers: list[str]) -> int | None:
 
     if under(("D",)):
         return CHEMICAL if under(_SMALL_MOLECULES) and not under(_MACROMOLECULES) else PROTEIN
-    return DISEASE if under(("C", "F03")) else None
+    return DISEASE if under(("C", "F03", *_SYMPTOMS)) else None
 
 
 def supplement_type(heading_types: Iterable[int | None]) -> int | None:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from chempipe.buffers import Array
-from chempipe.dictionary.keys import hash_names, normalise, plural_marks
+from chempipe.dictionary.keys import hash_names, normalise, plural_marks, punctuation_marks
 
 TYPES = ("Chemical", "Disease", "Protein")
 CHEMICAL, DISEASE, PROTEIN = range(3)
@@ -18,21 +19,30 @@ class Rank(IntEnum):
     """Where a name is from. Of two equal names, the lower rank wins. Stored: never renumber."""
 
     OWN = 10  # a user's table
-    ANNOTATED = 20  # learned from people's annotations in several documents
+    HABIT = 20  # what BC5CDR's annotators chose in several documents
+    CORRECTED = 25  # model-labelled, where text does not mean MeSH's record of that name
     HEADING = 30  # MeSH, also as CTD has it
     ENTRY_TERM = 31
     SUPPLEMENT = 32
     SUPPLEMENT_TERM = 33
     NARROWER_TERM = 34  # the bundled entry terms of a heading's other concepts
     VOCABULARY = 40  # Jochem, OBO
-    SELDOM = 50  # annotated in one document only, or under other guidelines
-    PREDICTED = 51  # learned from a machine's annotations
-    ONTOLOGY = 60  # the bundled ChEBI, Mondo and Disease Ontology names
+    RARE_HABIT = 50  # what BC5CDR's annotators chose in one document
+    REVIEWED = 55  # model-labelled
+    DRUG_NAME = 56  # model-labelled names of vaccines and classes of drugs, which also tag
+    ONTOLOGY = 60  # the bundled ChEBI, Mondo, Disease Ontology and FDA names
+    ANNOTATED = 65  # learned from people's annotations, and checked
     LOOSE = 70  # synonyms too noisy for tagging
+    BROADER = 80  # MeSH lacks the concept, so the id is the nearest above it
 
 
 MESH_RANKS = range(Rank.HEADING, Rank.VOCABULARY)
-LINKING_ONLY = (Rank.ANNOTATED, Rank.NARROWER_TERM, Rank.SELDOM, Rank.PREDICTED, Rank.LOOSE)
+HABITS = (Rank.HABIT, Rank.RARE_HABIT)  # these link only under BC5CDR's guidelines
+LEARNED = (*HABITS, Rank.CORRECTED, Rank.REVIEWED, Rank.DRUG_NAME, Rank.ANNOTATED)
+LINKING_ONLY = (
+    *(rank for rank in LEARNED if rank != Rank.DRUG_NAME),
+    *(Rank.NARROWER_TERM, Rank.LOOSE),
+)
 
 SCHEMA = pa.schema(
     [
@@ -70,11 +80,36 @@ class NameTable:
         return hash_names(self.normal)[0]
 
     @cached_property
+    def marks(self) -> Array:
+        return punctuation_marks(self.strings("name"))
+
+    @cached_property
+    def exact_keys(self) -> Array:
+        """Keys that tell isomers apart."""
+        return self.keys + self.marks
+
+    @cached_property
     def numbered_keys(self) -> Array:
-        """Keys that tell a plural from its singular."""
-        return self.keys + plural_marks(self.strings("name"))
+        """Exact keys that also tell a plural from its singular."""
+        return self.exact_keys + plural_marks(self.strings("name"))
 
     @cached_property
     def by_rank(self) -> Array:
         """Row numbers, the most trusted first."""
         return np.argsort(self.numbers("rank"), kind="stable").astype(np.int32)
+
+
+def without_preferred_names(names: pa.Table, concepts: pa.Table) -> pa.Table:
+    """Leave blank each name that the table of concepts has too, to save space."""
+    repeated = pc.equal(names["name"], _preferred(names, concepts)).fill_null(False)
+    return names.set_column(0, SCHEMA.field("name"), pc.if_else(repeated, "", names["name"]))
+
+
+def with_preferred_names(names: pa.Table, concepts: pa.Table) -> pa.Table:
+    """Undo `without_preferred_names`."""
+    spelt = pc.if_else(pc.equal(names["name"], ""), _preferred(names, concepts), names["name"])
+    return names.set_column(0, SCHEMA.field("name"), spelt).combine_chunks()
+
+
+def _preferred(names: pa.Table, concepts: pa.Table) -> pa.ChunkedArray:
+    return concepts["name"].take(pc.index_in(names["concept"], concepts["id"].combine_chunks()))

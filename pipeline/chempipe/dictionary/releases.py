@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.dictionary.index import MISSING, Index
-from chempipe.dictionary.names import MESH_RANKS, NameTable, Rank
+from chempipe.dictionary.names import LEARNED, MESH_RANKS, NameTable, Rank
 
 # A release drops a few of the last one's records. A file that lacks more is an excerpt, and what
 # it lacks is not retired.
@@ -56,7 +56,7 @@ def upgrade(old: NameTable, release: NameTable, ids: set[str]) -> Upgrade:
     orphaned = _among(current, {""}) & ~_among(concepts, {""}) & (ranks != Rank.OWN)
     # An id learned from annotations is older than a record that the release brings for that name.
     novel = np.append(~_among(release.strings("concept"), known), False)
-    outdated = (ranks == Rank.ANNOTATED) & novel[holder]
+    outdated = np.isin(ranks, LEARNED) & novel[holder]
     table = old.table.set_column(1, old.table.field("concept"), current)
     return Upgrade(
         table=table.filter(~(superseded | orphaned | outdated)),

@@ -59,7 +59,8 @@ class Dictionary:
 
     @cached_property
     def mesh_names(self) -> names.NameTable:
-        return names.NameTable(table=self.table(MESH_NAMES, names.SCHEMA))
+        stored = self.table(MESH_NAMES, names.SCHEMA)
+        return names.NameTable(table=names.with_preferred_names(stored, self.table("mesh")))
 
     def with_tables(self, tables: Mapping[str, pa.Table]) -> "Dictionary":
         """Return a copy in which these tables replace those of the same names."""
@@ -137,10 +138,12 @@ def load_dictionary(path: Path) -> Dictionary:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 return _read(zipfile.Path(archive))
-        name, alone, tables = version1.read(path)
+        name, alone, old = version1.read(path)
     except (pa.ArrowException, OSError, KeyError, zipfile.BadZipFile, msgspec.DecodeError) as error:
         raise InputError(f"{path}: not a dictionary, or a damaged one. {_REMEDY}") from error
-    return Dictionary(name=name, alone=alone, files={}).with_tables(tables)
+    empty = Dictionary(name=name, alone=alone, files={})
+    table, mesh = version1.migrate(old, empty.mesh_names, empty.table("mesh"))
+    return empty.with_tables({MESH_NAMES: table, "mesh": mesh})
 
 
 def _read(folder: Path | zipfile.Path) -> Dictionary:

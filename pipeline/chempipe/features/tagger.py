@@ -56,7 +56,9 @@ class Tagger:
         self._syntax = SyntaxTagger()
         self._matchers = {
             "dictionary": names.compiled(
-                "mesh-tags", [MESH_NAMES], lambda: DictionaryTagger.of_mesh(names.mesh_names)
+                "mesh-tags",
+                [MESH_NAMES, "mesh"],
+                lambda: DictionaryTagger.of_mesh(names.mesh_names),
             )
         }
         for type_ in (t for t in ENTITY_TYPES if t.graded_names and t.name in features):

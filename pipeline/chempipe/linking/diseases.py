@@ -1,156 +1,150 @@
 """Approximate matching of disease names, as bags of word stems.
 
-A mention may take a name made of some of its words: `severe renal failure` is a `kidney failure`.
-A name with words that the mention lacks would be a narrower disease, so it is never taken.
+A mention may take a name made of some of its words, its head among them: `severe renal failure` is
+a `kidney failure`. A name with a word that the mention lacks would be a narrower disease, and one
+without the head would be another thing (`muscle stiffness` is no `muscle tumour`).
 """
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import Array, kernel, list_offsets
+from chempipe.buffers import Array, kernel
 from chempipe.dictionary.index import MISSING, Index
 from chempipe.dictionary.keys import normalise
 from chempipe.dictionary.names import NameTable
-from chempipe.linking.spelling import spelling_keys
+from chempipe.linking.disease_words import Stemmer, split_words
 
-_LEAST_SHARE = 0.4  # of a mention's information that the name must hold
-_HEAD = 1.2  # the last word's extra weight
-_REREAD = 0.8  # what a word keeps of its weight when it is read as "disease"
-_MOST_WORDS = 7  # the words before these last ones are left out of every subset
-_SUFFIX = (
-    r"^(.{4,}?)(ically|ical|ity|tic|sis|sy|ic|ia|al|ous|us|ive|ion|ing|ed|ism|um|ar|y|a|e|i|o)$"
+_LEAST_SHARE = 0.3  # of a mention's information that the name must hold
+_LEAST_RARE_SHARE = 0.7  # for a supplementary record: rare syndromes are named by common words
+_REREAD = 0.8  # what a word keeps of its weight when it is read as a broader one
+_MOST_WORDS = 7  # the words farther than these from the end are left out of every subset
+_BROADER_WORDS = {
+    "disease": (
+        "abnormality alteration change complication condition damage defect deficit deterioration "
+        "disturbance dysfunction illness impaired impairment injury involvement lesion "
+        "manifestation pathology problem symptom syndrome toxicity"
+    ),
+    "neoplasm": "adenocarcinoma carcinoma carcinogenesis tumorigenesis",
+}
+# After one of these, the word before it may serve as the head: `psychotic episodes`.
+_LIGHT_HEADS = (
+    "activity affected associated attack behavior carrier case cell complication condition crisis "
+    "development disease disorder effect episode event feature formation illness induced infected "
+    "lesion manifestation model patient phenotype positive progression reaction recurrence related "
+    "response sign spectrum state status symptom symptomatology syndrome tissue trait"
 )
-_EMPTY_WORDS = "a an by in of on the to with"
-_SAME_WORDS = (
-    "disease disorder",
-    "neoplasm tumor cancer malignancy neoplasia",
-    "hemorrhage bleeding bleed hemorrhagic",
-    "kidney renal",
-    "liver hepatic",
-    "heart cardiac",
-    "lung pulmonary",
-    "brain cerebral",
-    "stomach gastric",
-    "skin cutaneous dermal",
-    "eye ocular",
-    "muscle muscular",
-    "vision visual",
-    "hearing auditory",
-    "breast mammary",
-    "ovary ovarian",
-    "vein venous",
-    "artery arterial",
-    "mouth oral",
-    "cognition cognitive",
-    "familial hereditary inherited",
-    "1 i",
-    "2 ii",
-    "3 iii",
-    "4 iv",
-    "arrhythmia dysrhythmia",
-    "decrease reduction reduce decline fall lower",
-    "increase elevation elevate rise raise",
-    "nervous neurologic",
+_PREPOSITIONS = "after by caused due during following from in of on to with"
+_TRAILER = r"^(\d+|[a-z]|[ivx]+|type|subtype|(stage|grade|class).*)$"  # as in `ataxia type 2`
+# Alone these name a disease, but their modifiers mostly make them something else.
+_SHIFTING = (
+    "arrest,block,dependence,depression,disease,hypersensitivity,injury,mania,shock,stress,"
+    "syndrome,tension,acute disease,chronic disease,motor disease,development disease"
 )
-# Each of these may also be read as "disease".
-_AILMENTS = (
-    "abnormality alteration change complication damage defect deficit deterioration disturbance "
-    "dysfunction illness impaired impairment "
-    "injury involvement lesion pathology problem symptom syndrome toxicity"
-)
-
-
-def _stems(words: pa.StringArray) -> Array:
-    words = pc.replace_substring_regex(words, "[ao]e", "e")  # first, since short stems stay whole
-    return spelling_keys(pc.replace_substring_regex(words, _SUFFIX, r"\1", max_replacements=1))
-
-
-def _listed(words: str) -> Array:
-    return _stems(normalise(pa.array(words.split())))
+_ORDINARY, _LIGHT, _TRAILING, _PREPOSITION = range(4)
 
 
 class DiseaseMatcher:
     def __init__(self, dictionary: NameTable, rows: Array, trust: Array) -> None:
         """Match against these rows, given with the most trusted first. `trust` is by row."""
         self._trust = np.append(trust[rows], 0)
-        self._rows, names = np.append(rows, MISSING), dictionary.normal.take(rows)
-        groups = [_listed(group) for group in _SAME_WORDS]
-        empty = _listed(_EMPTY_WORDS)
-        variants = np.concatenate([*groups, empty])
-        self._variants = Index(variants, np.arange(len(variants)))
-        self._standard = np.concatenate([*(np.full_like(g, g[0]) for g in groups), 0 * empty])
-        self._disease, self._ailments = groups[0][0], _listed(_AILMENTS)
+        self._rows = np.append(rows, MISSING)
+        rare = pc.starts_with(dictionary.strings("concept").take(rows), "MESH:C")
+        self._least = np.append(np.where(rare, _LEAST_RARE_SHARE, _LEAST_SHARE), 1)
+        self._stemmer = stemmer = Stemmer()
+        self._light, self._shifting = (
+            stemmer.listed(_LIGHT_HEADS),
+            np.array([stemmer.listed(name).sum() for name in _SHIFTING.split(",")]),
+        )
+        self._broader = [(stemmer.listed(v), stemmer.listed(k)) for k, v in _BROADER_WORDS.items()]
+        self._prepositions = pa.array(_PREPOSITIONS.split())
 
-        offsets, word, stems = self._split(names)
+        offsets, word, words = split_words(dictionary.normal.take(rows))
+        stems = stemmer.stems(words)
         sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(stems[word])])
-        self._names = Index(np.diff(sums[offsets]), np.arange(len(names)))
+        self._names = Index(np.diff(sums[offsets]), np.arange(len(rows)))
         self._stems = Index(stems, np.arange(len(stems)))
         counts = np.bincount(self._stems.find(stems)[word], minlength=len(stems))
         # The last weight is that of a word that no name has.
-        self._weights = np.log((len(names) + 10) / (np.append(counts, 0) + 1))
+        self._weights = np.log((len(rows) + 10) / (np.append(counts, 0) + 1))
 
     def match(self, mentions: pa.StringArray) -> tuple[Array, Array]:
-        """For each normal form, its name or MISSING, and the share of it that the name holds."""
-        offsets, word, stems = self._split(mentions)
+        """For each folded mention, its row or MISSING, and the share of it that the name holds."""
+        offsets, word, words = split_words(normalise(mentions))
+        stems = self._stemmer.stems(words)
+        broader = np.zeros_like(stems)
+        for narrow, broad in self._broader:
+            broader[np.isin(stems, narrow)] = broad
+        roles = np.select(
+            [
+                np.asarray(pc.is_in(words, self._prepositions)),
+                np.asarray(pc.match_substring_regex(words, _TRAILER)),
+                np.isin(stems, self._light),
+            ],
+            [_PREPOSITION, _TRAILING, _LIGHT],
+        )
         weights = self._weights[self._stems.find(stems)]
-        ailing = np.isin(stems, self._ailments)
-        owner, keys, shares = _subsets(offsets, word, stems, weights, ailing, self._disease)
+        heads = _heads(offsets, roles[word])
+        owner, keys, shares = _subsets(offsets, stems[word], broader[word], weights[word], heads)
         names = self._names.find(keys)
         shares *= self._trust[names]
-        hits = np.flatnonzero(shares >= _LEAST_SHARE)
+        hits = np.flatnonzero((shares >= self._least[names]) & ~np.isin(keys, self._shifting))
         hits = hits[np.argsort(shares[hits], kind="stable")]  # so the best is assigned last
         best, share = np.full(len(mentions), MISSING, np.int32), np.zeros(len(mentions))
         best[owner[hits]], share[owner[hits]] = names[hits], shares[hits]
         return self._rows[best], share
 
-    def _split(self, names: pa.StringArray) -> tuple[Array, Array, Array]:
-        """Where each name's words start, each word's number, and each number's stem (or 0)."""
-        lists = pc.split_pattern(names, " ")
-        words = lists.flatten().dictionary_encode()
-        stems = _stems(words.dictionary)
-        variant = self._variants.find(stems)
-        stems = np.where(variant == MISSING, stems, self._standard[variant])
-        return list_offsets(lists), words.indices.to_numpy(), stems
+
+@kernel
+def _heads(offsets: Array, roles: Array) -> Array:
+    """Whether each word may serve as its mention's head: the last before any preposition."""
+    heads = np.zeros(len(roles), np.bool_)
+    for mention in range(len(offsets) - 1):
+        origin, stop = offsets[mention], offsets[mention + 1]
+        at = origin
+        while at + 1 < stop and roles[at + 1] != _PREPOSITION:
+            at += 1
+        while at >= origin:
+            heads[at] = roles[at] != _TRAILING or at == origin
+            if roles[at] == _ORDINARY:
+                break
+            at -= 1
+    return heads
 
 
 @kernel
 def _subsets(
-    offsets: Array,
-    word: Array,
-    stems: Array,
-    weights: Array,
-    ailing: Array,
-    disease: np.uint64,
+    offsets: Array, stems: Array, broader: Array, weights: Array, heads: Array
 ) -> tuple[Array, Array, Array]:
-    """The mention, key and share of each subset of words that holds enough of its mention."""
+    """The mention, key and share of each subset of words that has a head and holds enough."""
     most = 0
     for mention in range(len(offsets) - 1):
         most += 2 << min(offsets[mention + 1] - offsets[mention], _MOST_WORDS)
     owner, keys, shares = np.empty(most, np.int32), np.empty(most, np.uint64), np.empty(most)
+    headed = np.empty(most, np.bool_)
     count = 0
     for mention in range(len(offsets) - 1):
         origin, total, taken, reread = count, 0.0, 0, False
-        keys[count], shares[count] = 0, 0.0
+        keys[count], shares[count], headed[count] = 0, 0.0, False
         count += 1
         for at in range(offsets[mention + 1] - 1, offsets[mention] - 1, -1):
-            if not stems[word[at]]:
+            if not stems[at]:
                 continue
-            weight = weights[word[at]] * (1.0 if taken else _HEAD)
-            total += weight
+            total += weights[at]
             taken += 1
             if taken > _MOST_WORDS:
                 continue
-            size = count - origin
-            for reading in range(2 if ailing[word[at]] and not reread else 1):
+            size, twofold = count - origin, broader[at] != 0 and not reread
+            for reading in range(2 if twofold else 1):
                 for subset in range(origin, origin + size):
-                    keys[count] = keys[subset] + (disease if reading else stems[word[at]])
-                    shares[count] = shares[subset] + weight * (_REREAD if reading else 1.0)
+                    keys[count] = keys[subset] + (broader[at] if reading else stems[at])
+                    shares[count] = shares[subset] + weights[at] * (_REREAD if reading else 1.0)
+                    headed[count] = headed[subset] or heads[at]
                     count += 1
-            reread |= ailing[word[at]]
+            reread |= twofold
         stop, count = count, origin
         for subset in range(origin + 1, stop):
-            if shares[subset] >= _LEAST_SHARE * total and keys[subset] != disease:
+            if headed[subset] and shares[subset] >= _LEAST_SHARE * total:
                 owner[count], keys[count] = mention, keys[subset]
                 shares[count] = shares[subset] / total
                 count += 1

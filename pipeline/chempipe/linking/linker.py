@@ -13,7 +13,7 @@ from chempipe.entities import BY_NAME, ENTITY_TYPES
 from chempipe.linking.block import LINKED_BY, Block
 from chempipe.linking.mesh import load_resolver
 from chempipe.linking.repairs import balance_brackets, drop_termini, drop_unlikely
-from chempipe.linking.short_forms import apply_abbreviations
+from chempipe.linking.short_forms import apply_abbreviations, join_long_forms
 from chempipe.text.abbreviations import Abbreviations, find_abbreviations
 from chempipe.text.spans import Concepts, Spans, span_texts
 from chempipe.text.tokens import Tokens
@@ -31,7 +31,8 @@ class Linker:
         """
         self._shortest_added = 3 if guidelines == "chemdner" else 1  # of short forms
         self._drops_termini = guidelines == "bc5cdr"
-        self._resolver = load_resolver(dictionary)
+        self._joins_long_forms = guidelines not in ("bc5cdr", "chemdner")
+        self._resolver = load_resolver(dictionary, guidelines)
         self._types = [type_ for type_ in ENTITY_TYPES if type_.name in types]
         self._linkers = {type_.name: type_.linker(dictionary, guidelines) for type_ in self._types}
         self._names = [
@@ -54,7 +55,8 @@ class Linker:
         for type_ in self._types:
             if type_.repair and type_.name in spans.types:
                 spans = type_.repair(tokens, spans)
-        return apply_abbreviations(tokens, spans, found, listed, self._shortest_added)
+        spans = join_long_forms(spans, found, listed) if self._joins_long_forms else spans
+        return apply_abbreviations(tokens, spans, found, listed >= 0, self._shortest_added)
 
     def concepts(
         self, tokens: Tokens, spans: Spans, found: Abbreviations | None = None

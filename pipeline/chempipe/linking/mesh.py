@@ -8,39 +8,50 @@ from chempipe.buffers import Array
 from chempipe.dictionary.names import TYPES
 from chempipe.dictionary.store import MESH_NAMES, Dictionary
 from chempipe.linking.aliases import find_aliases
-from chempipe.linking.block import APPROXIMATE, EXACT, Block, Links
-from chempipe.linking.resolver import Resolver
+from chempipe.linking.block import APPROXIMATE, Block, Links
+from chempipe.linking.resolver import TRUSTED, Resolver
 
 # A shorter short form has too many meanings to be looked up when its long form is unknown.
 _SHORTEST_UNAMBIGUOUS = 4
 
 
-def load_resolver(dictionary: Dictionary) -> Resolver:
-    return dictionary.compiled("mesh", [MESH_NAMES], lambda: Resolver(dictionary.mesh_names))
+def load_resolver(dictionary: Dictionary, guidelines: str = "") -> Resolver:
+    """Return the resolver for a model's guidelines. Only BC5CDR's have habits of their own."""
+    habits = guidelines == "bc5cdr"
+    label = "mesh-habits" if habits else "mesh"
+    tables = [MESH_NAMES, "mesh"]
+    return dictionary.compiled(label, tables, lambda: Resolver(dictionary.mesh_names, habits))
 
 
 class MeshLinker:
     def __init__(self, type_name: str, dictionary: Dictionary, guidelines: str) -> None:
-        self._type, self._resolver = TYPES.index(type_name), load_resolver(dictionary)
+        self._type, self._resolver = TYPES.index(type_name), load_resolver(dictionary, guidelines)
 
     def link(self, block: Block, rows: Array) -> Links:
+        """Link each span by its own text, by its long form, or by an alias in its document."""
         spans = block.spans.take(rows)
         shortened, alone, long_texts = block.long_forms(rows)
         texts = pa.concat_arrays([block.texts.take(rows), long_texts]).dictionary_encode()
         text = texts.indices.to_numpy()
-        joined, listed = self._resolver.resolve(texts.dictionary, self._type)
+        joined, methods, trust = self._resolver.resolve(texts.dictionary, self._type)
         answers = pc.split_pattern(pc.if_else(pc.equal(joined, ""), None, joined), "|")
         answers = pa.ListArray.from_arrays(answers.offsets, answers.values)  # null becomes empty
-        known, listed = np.diff(answers.offsets)[text] > 0, listed[text]
+        known, listed = np.diff(answers.offsets)[text] > 0, trust[text] >= TRUSTED
 
         # `query` says which of the texts each span is linked by.
         query = np.arange(len(spans))
         sizes = pc.binary_length(texts.dictionary).to_numpy()[text]
         spelt = len(spans) + np.arange(len(shortened))
-        wins = known[spelt] | (sizes[shortened] < _SHORTEST_UNAMBIGUOUS)
+        wins = known[spelt] | (sizes[shortened] < _SHORTEST_UNAMBIGUOUS) | ~listed[shortened]
         wins &= alone | ~listed[shortened]  # hepatitis B is itself, whatever B stands for
+        wins &= alone | known[spelt] | ~known[shortened]
         query[shortened[wins]] = spelt[wins]
+
+        defined = np.zeros(len(spans), np.bool_)
+        defined[shortened[alone]] = True
         own = text[: len(spans)]
-        query = query[find_aliases(block.tokens, spans, texts.dictionary, own, known[query])]
-        linked_by = np.where(listed[query], EXACT, APPROXIMATE)
-        return Links(concepts=answers.take(text[query]), linked_by=linked_by)
+        source = find_aliases(block.tokens, spans, texts.dictionary, own, known[query], defined)
+        aliased = source != np.arange(len(spans))
+        answer = text[query[source]]
+        linked_by = np.where(aliased, APPROXIMATE, methods[answer])
+        return Links(concepts=answers.take(answer), linked_by=linked_by)

@@ -1,4 +1,6 @@
-"""From distinct mention strings to concepts, by ever looser matching."""
+"""From distinct mention strings to MeSH concepts, by ever looser matching."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -6,94 +8,142 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.dictionary.index import MISSING, Index
-from chempipe.dictionary.keys import folded, hash_names, normalise, plural_marks
-from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN, NameTable, Rank
-from chempipe.linking import composites
-from chempipe.linking.chemicals import ChemicalMatcher
+from chempipe.dictionary.keys import folded, hash_names, normalise, plural_marks, punctuation_marks
+from chempipe.dictionary.names import (
+    CHEMICAL,
+    DISEASE,
+    HABITS,
+    LEARNED,
+    PROTEIN,
+    NameTable,
+    Rank,
+)
+from chempipe.linking import block, composites
+from chempipe.linking.chemicals import ChemicalMatcher, elements_of_ions
 from chempipe.linking.diseases import DiseaseMatcher
 
 # How far an exact match is trusted, on the matchers' scale: a better approximate one displaces it.
+TRUSTED, _BEST_APPROXIMATION = 0.95, 0.94
 _TRUST = np.ones(128)
-_TRUST[[Rank.SELDOM, Rank.PREDICTED, Rank.ONTOLOGY, Rank.LOOSE, MISSING]] = 0.95, 0.9, 0.9, 0.8, 0
+_TRUST[[Rank.RARE_HABIT, Rank.ONTOLOGY]] = TRUSTED
+_TRUST[[Rank.ANNOTATED, Rank.LOOSE, Rank.BROADER, MISSING]] = 0.9, 0.8, 0.6, 0
+_NEAR_CHEMICAL = 0.5
+_METHODS = np.full(128, block.EXACT, np.int8)
+_METHODS[Rank.OWN], _METHODS[list(LEARNED)] = block.OWN, block.LEARNED
+_METHODS[Rank.BROADER] = block.APPROXIMATE
+
+
+class Answers(NamedTuple):
+    """One item for each string."""
+
+    concepts: pa.StringArray  # ids joined by |, or empty
+    methods: Array  # how each was linked
+    trust: Array  # at least TRUSTED for a listed name, and 0 for an unknown one
 
 
 class Resolver:
     """Every answer depends on its own string alone."""
 
-    def __init__(self, dictionary: NameTable) -> None:
+    def __init__(self, dictionary: NameTable, habits: bool = False) -> None:
+        """With `habits`, names are linked as BC5CDR's annotators linked them."""
         self._concepts = dictionary.strings("concept")
         ranks, types, cased = map(dictionary.numbers, ("rank", "type", "cased"))
         self._ranks = np.append(ranks, np.int8(127))  # MISSING comes last
         known = pc.binary_length(self._concepts).to_numpy() > 0
-        self._listed = np.append(known & (types != PROTEIN) & (_TRUST[ranks] == 1), False)
-        # A name with no id says that there is none only if annotators have said so.
-        usable = known | (ranks == Rank.ANNOTATED)
-        usable &= ~((types == PROTEIN) & cased & (ranks >= Rank.SUPPLEMENT))  # gene symbols
+        self._listed = np.append(known & (types != PROTEIN) & (_TRUST[ranks] >= TRUSTED), False)
+        supplementary = (ranks >= Rank.SUPPLEMENT) & ~np.isin(ranks, LEARNED)
+        # A name with no id says that there is none only if someone has judged so.
+        usable = known | np.isin(ranks, (Rank.HABIT, Rank.CORRECTED, Rank.REVIEWED))
+        usable &= ~((types == PROTEIN) & cased & supplementary)  # gene symbols
+        # Text seldom means a supplementary record by its acronym, unless it says so.
+        acronyms = np.flatnonzero(cased & (ranks == Rank.SUPPLEMENT_TERM))
+        letters = pc.ascii_is_alpha(dictionary.strings("name").take(acronyms))
+        usable[acronyms[np.asarray(letters)]] = False
+        if not habits:
+            usable &= ~np.isin(ranks, HABITS)
 
         def rows(wanted: Array) -> Array:
-            chosen: Array = dictionary.by_rank[wanted[dictionary.by_rank]]
+            chosen: Array = dictionary.by_rank[(usable & wanted)[dictionary.by_rank]]
             return chosen
 
         self._names = {
-            CHEMICAL: Index(dictionary.keys, rows(usable & (types != DISEASE))),
-            DISEASE: Index(dictionary.keys, rows(usable & (types == DISEASE))),
+            CHEMICAL: Index(dictionary.exact_keys, rows(types != DISEASE)),
+            DISEASE: Index(dictionary.exact_keys, rows(types == DISEASE)),
         }
-        official = known & (types == CHEMICAL) & (ranks <= Rank.VOCABULARY)
+        official = (types == CHEMICAL) & (ranks <= Rank.REVIEWED) & (ranks != Rank.RARE_HABIT)
         self._numbered = Index(dictionary.numbered_keys, rows(official))
-        caseless = known & ~cased
-        self._matchers: dict[int, ChemicalMatcher | DiseaseMatcher] = {
-            CHEMICAL: ChemicalMatcher(dictionary, rows(caseless & (types != DISEASE))),
-            DISEASE: DiseaseMatcher(dictionary, rows(caseless & (types == DISEASE)), _TRUST[ranks]),
-        }
+        # A short word that is not MeSH's is mostly an acronym in lower case.
+        wordy = (ranks <= Rank.REVIEWED) | (pc.binary_length(dictionary.normal).to_numpy() > 6)
+        sound = ~cased & wordy & (ranks != Rank.LOOSE)
+        self._chemicals = ChemicalMatcher(dictionary, rows(sound & (types != DISEASE)))
+        diseases = rows(known & ~cased & wordy & (types == DISEASE))
+        self._diseases = DiseaseMatcher(dictionary, diseases, _TRUST[ranks])
 
-    def resolve(self, mentions: pa.StringArray, type_: int) -> tuple[pa.StringArray, Array]:
-        """Each mention's ids joined by `|` or an empty string, and whether it is a listed name."""
+    def resolve(self, mentions: pa.StringArray, type_: int) -> Answers:
+        """Link each mention as a whole or else, if it is a composite, by its members."""
         mentions = folded(mentions)
-        concepts, trust = self._match(mentions, type_)
-        doubtful = np.flatnonzero(trust < 1)
+        whole = self._match(mentions, type_)
+        doubtful = np.flatnonzero(whole.trust < TRUSTED)
         joined = pc.match_substring_regex(mentions.take(doubtful), composites.JOINER)
-        doubtful = doubtful[joined.to_numpy(zero_copy_only=False)]
+        doubtful = doubtful[np.asarray(joined)]
         if not len(doubtful):
-            return concepts, trust == 1
+            return whole
         members = self._members(mentions.take(doubtful).to_pylist(), type_)
         choice = np.arange(len(mentions))
-        found = members.is_valid().to_numpy(zero_copy_only=False)
+        found = np.asarray(members.is_valid())
         choice[doubtful[found]] = len(mentions) + np.flatnonzero(found)
-        return pa.concat_arrays([concepts, members]).take(choice), trust == 1
+        whole.methods[doubtful[found]] = block.APPROXIMATE
+        return whole._replace(concepts=pa.concat_arrays([whole.concepts, members]).take(choice))
 
     def listed(self, names: pa.StringArray) -> Array:
-        """Whether each string, as it stands, is a fully trusted name of a chemical or a disease."""
-        keys = hash_names(normalise(folded(names)))[0]
-        substance, disease = (index.find(keys) for index in self._names.values())
-        return np.asarray(self._listed[substance] | self._listed[disease])
+        """For each string that is a trusted name as it stands, CHEMICAL or DISEASE; or else -1."""
+        names = folded(names)
+        keys = hash_names(normalise(names))[0] + punctuation_marks(names)
+        found = [self._listed[index.find(keys)] for index in self._names.values()]
+        return np.select(found, list(self._names), -1)
 
-    def _match(self, mentions: pa.StringArray, type_: int) -> tuple[pa.StringArray, Array]:
-        normal = normalise(mentions)
-        rows, cased = (
-            self._find(hash_names(spelling)[0], plural_marks(mentions), type_)
-            for spelling in (normal, normalise(mentions, keep_case=True))
-        )
-        rows = np.where(self._ranks[cased] <= self._ranks[rows], cased, rows)
-        trust = _TRUST[self._ranks[rows]]
-        left = np.flatnonzero(trust < 1)
-        near, shares = self._matchers[type_].match(normal.take(left))
+    def _match(self, mentions: pa.StringArray, type_: int) -> Answers:
+        rows = self._exact(mentions, type_)
+        trust, methods = _TRUST[self._ranks[rows]], _METHODS[self._ranks[rows]]
+        left = np.flatnonzero(trust < TRUSTED)
+        near, shares = self._approximate(mentions.take(left), type_)
         better = shares > trust[left]
-        rows[left[better]], trust[left[better]] = near[better], shares[better]
-        return self._concepts.take(pa.array(rows, mask=rows == MISSING)).fill_null(""), trust
+        left = left[better]
+        rows[left], methods[left] = near[better], block.APPROXIMATE
+        trust[left] = _BEST_APPROXIMATION * shares[better]
+        concepts = self._concepts.take(pa.array(rows, mask=rows == MISSING)).fill_null("")
+        return Answers(concepts, methods, trust)
 
-    def _find(self, keys: Array, marks: Array, type_: int) -> Array:
+    def _exact(self, mentions: pa.StringArray, type_: int) -> Array:
+        marks, plurals = punctuation_marks(mentions), plural_marks(mentions)
+        rows, cased = (
+            self._find(hash_names(normalise(mentions, keep_case))[0] + marks, plurals, type_)
+            for keep_case in (False, True)
+        )
+        return np.where(self._ranks[cased] <= self._ranks[rows], cased, rows)
+
+    def _find(self, keys: Array, plurals: Array, type_: int) -> Array:
         rows = self._names[type_].find(keys)
         if type_ == DISEASE:
             return rows
         # MeSH has both coumarin and the coumarins. But a user's name wins in either number.
-        numbered = self._numbered.find(keys + marks)
+        numbered = self._numbered.find(keys + plurals)
         return np.where((numbered == MISSING) | (self._ranks[rows] == Rank.OWN), rows, numbered)
+
+    def _approximate(self, mentions: pa.StringArray, type_: int) -> tuple[Array, Array]:
+        """Each mention's row or MISSING, and the trust in that."""
+        if type_ == DISEASE:
+            return self._diseases.match(mentions)
+        rows = self._exact(elements_of_ions(mentions), type_)
+        near = self._chemicals.match(normalise(mentions), punctuation_marks(mentions))
+        rows = np.where(rows == MISSING, near, rows)
+        return rows, np.where(rows == MISSING, 0, _NEAR_CHEMICAL)
 
     def _members(self, mentions: list[str], type_: int) -> pa.StringArray:
         """The ids of each composite's members, or null if it is not one."""
         options = [composites.readings(mention) for mention in mentions]
         names = [name for members in options for member in members for name in member]
-        concepts, trust = self._match(pa.array(names, pa.string()), type_)
+        concepts, _, trust = self._match(pa.array(names, pa.string()), type_)
         answers = zip(trust.tolist(), concepts.to_pylist(), strict=True)
         joined = []
         for members in options:

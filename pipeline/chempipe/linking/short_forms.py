@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import Array
+from chempipe.buffers import Array, ranges
+from chempipe.dictionary.names import TYPES
 from chempipe.text.abbreviations import Abbreviations
 from chempipe.text.spans import Spans, span_texts
 from chempipe.text.tokens import Tokens
@@ -25,6 +26,31 @@ def long_form_spans(spans: Spans, found: Abbreviations) -> Array:
     """For each definition, the span that ends where its long form does, or -1."""
     last = overlapping(spans, found.long_first, found.long_stop)
     return np.where(np.append(spans.stop, 0)[last] == found.long_stop, last, -1)
+
+
+def join_long_forms(spans: Spans, found: Abbreviations, listed: Array) -> Spans:
+    """Make one mention of a listed long form that the network has tagged in pieces.
+
+    So it is with "*heart failure* with preserved ejection fraction (HFpEF)". `listed` gives the
+    dictionary's type of each long form, as an index into its TYPES, or -1.
+    """
+    numbers = [(*spans.types, name).index(name) for name in TYPES]
+    type_ = np.array([*numbers, -1])[listed]
+    first = np.searchsorted(spans.stop, found.long_first, "right")  # the spans that overlap it
+    stop = np.searchsorted(spans.first, found.long_stop)
+    rows = np.flatnonzero((listed >= 0) & (first < stop))
+    rows = rows[np.diff(first[rows], prepend=-1) > 0]
+    head, last = first[rows], stop[rows] - 1
+    inside = (spans.first[head] == found.long_first[rows]) & (
+        spans.stop[last] <= found.long_stop[rows]
+    )
+    alone = np.append(found.long_first[rows[1:]] >= found.long_stop[rows[:-1]], True)[: len(rows)]
+    typed = (spans.type[head] == type_[rows]) | (spans.type[last] == type_[rows])
+    rows, head, last = (values[inside & alone & typed] for values in (rows, head, last))
+    stops, types = spans.stop.copy(), spans.type.copy()
+    stops[head], types[head] = found.long_stop[rows], type_[rows]
+    kept = np.delete(np.arange(len(spans)), ranges(head + 1, last - head))
+    return replace(spans, stop=stops, type=types).take(kept)
 
 
 def apply_abbreviations(

@@ -11,7 +11,7 @@ from chempipe.buffers import Array, kernel, string_buffers
 _CUT_AT_COMMA, _CUT_AT_SPACE, LONGEST_SENTENCE = 128, 192, 256
 
 _ABBREVIATIONS = """al approx ca cf Co conc cv Dr Drs eg Eq eq etc Fig fig Figs figs ie Inc Ltd Mr
-Mrs No no Prof Ref ref refs resp sp spp ssp St subsp var viz vol vs wt"""
+Mrs No no Prof Ref ref refs resp sp spp ssp St subsp var vit Vit viz vol vs wt"""
 _ABBREVIATED = pa.array(_ABBREVIATIONS.split())
 
 

@@ -1,1 +1,0 @@
-"""What builds the bundled dictionary. Its card has the command."""

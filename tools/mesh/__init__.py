@@ -1,0 +1,1 @@
+"""What builds the bundled tables of chemicals and diseases. Their card has the command."""
