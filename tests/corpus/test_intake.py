@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import json
 import os
 import shutil
 from pathlib import Path
@@ -50,6 +51,26 @@ def test_a_bad_input_is_named_and_changes_nothing(bench):
         for command in ("ingest", "annotate"):
             assert str(path) in bench.run(command, path, status=1).stderr
             assert snapshot("corpus") == before
+
+
+@pytest.mark.parametrize("remedy", ["ingest dumps", "remove dumps/pubmed26n0002.xml.gz"])
+def test_a_refused_nlm_file_is_missing_until_it_is_read_or_removed(bench, remedy):
+    def manifest():
+        bench.run("annotate")
+        fields = json.loads(Path("annotations/manifest.json").read_text())
+        return fields["complete"], fields["refused"], fields["gaps"]
+
+    medline(1, citation(1, "Old"))
+    last = medline(2, citation(1, "New"))
+    write(last, last.read_bytes()[:-6])
+    bench.run("ingest", "dumps", status=1)
+    last.unlink()
+    assert manifest() == (False, ["pubmed26n0002"], ["pubmed26n0002"])
+    assert last.name in bench.run("status", "--verify", status=1).stderr
+    medline(2, citation(1, "New"))
+    bench.run(*remedy.split())
+    assert manifest() == (True, [], [])
+    bench.run("status", "--verify")
 
 
 def test_what_a_folder_holds_besides_inputs_is_passed_over(bench):

@@ -79,7 +79,7 @@ class History:
         rng = self.rng
         return {
             "id": rng.choice(IDS[:3] if ".xml" in name else IDS),
-            "texts": rng.choices(TEXTS, k=rng.choice([1, 2, 3, 4]) if "bioc" in name else 1),
+            "texts": rng.choices(TEXTS, k=rng.choice([1, 2, 3, 4])),
             "year": rng.choice([2019, 2020, 2020]),
             "language": rng.choice(["eng", "eng", "ger"]),
         }
@@ -108,7 +108,8 @@ class History:
         return citation(record["id"], record["texts"][0]).replace("</Journal>", details)
 
     def row(self, record):
-        return record | {"title": record["texts"][0], "texts": None}
+        texts = zip(("title", "abstract", "body", "content"), record["texts"], strict=False)
+        return record | dict(texts) | {"texts": None}
 
     def bioc(self, record):
         passages = [{"offset": 30 * n, "text": text} for n, text in enumerate(record["texts"])]

@@ -30,7 +30,7 @@ def command(corpus: Path, verify: bool, list_inputs: bool, as_json: bool) -> Non
     """Count what is ingested, live, annotated or missing.
 
     It can be asked during a run. The exit status is 1 if a stored file is missing or damaged, which
-    the next `annotate` repairs.
+    the next `annotate` repairs. With --verify it is also 1 while an NLM file stays refused.
 
     \b
     Example:
@@ -53,6 +53,9 @@ def command(corpus: Path, verify: bool, list_inputs: bool, as_json: bool) -> Non
     faults += find_unfinished(ledger) if verify else []
     for fault in faults:
         say(f"Error: {fault}.")
+    refused = ledger.contents.refused
+    for path in refused.values() if verify else ():
+        say(f"Error: {path}: it was refused. Ingest a sound copy, or `chempipe remove` it.")
     counts, rejected = {}, list[str]()
     try:
         counts = asdict(count_records(ledger, resolve(ledger)))
@@ -68,7 +71,12 @@ def command(corpus: Path, verify: bool, list_inputs: bool, as_json: bool) -> Non
     ]
     if as_json:
         summary = {"run": ledger.contents.run, **counts, "model": method and method.model}
-        summary |= {"gaps": gaps, "rejections": rejected, "faults": faults}
+        summary |= {
+            "gaps": gaps,
+            "refused": sorted(refused),
+            "rejections": rejected,
+            "faults": faults,
+        }
         options.print_json(summary | ({"files": inputs} if list_inputs else {}))
     else:
         lines = [f"{corpus}/ after run {ledger.contents.run}"]
@@ -81,6 +89,7 @@ def command(corpus: Path, verify: bool, list_inputs: bool, as_json: bool) -> Non
     next_ = f"chempipe annotate{run_options.corpus_flag(corpus)}"
     if faults:
         say(f"{count(len(faults), 'stored file')} missing, damaged or stale. To repair: {next_}")
+    if faults or (verify and refused):
         raise click.exceptions.Exit(1)
     if verify:
         say("Verified: every stored file has its recorded checksum.")

@@ -39,6 +39,7 @@ class Intake:
         self._replaces: dict[str, Input] = {}  # what each job supersedes, by its `Source.key`
         self._leaving: set[str] = set()  # the keys of those inputs
         self._copies_found = 0
+        self._nlm_given: dict[str, str] = {}  # name to path
         self.unchanged = 0
 
     def plan(self, files: Iterable[Path], mix_years: bool) -> list[IngestJob]:
@@ -50,6 +51,7 @@ class Intake:
                 self._pass_over(file, first)
         if not mix_years:
             self._check_years(distinct.values())
+        self._nlm_given = {n: str(f.resolve()) for n, f in distinct.items() if nlm_name(f.name)}
         jobs = {}
         # Known files first: an input that is about to change is no original for a copy.
         ordered = sorted(enumerate(distinct.items()), key=lambda item: item[1][0] not in self._held)
@@ -72,6 +74,8 @@ class Intake:
             run.record(new.files, **changes)
             return True
 
+        if new.source.nlm in run.contents.refused:
+            changes["refused"] = {new.source.nlm: None}
         old, same = self._replaces.get(key), self._copies.with_records_of(new)
         if old and old in same and not self._fault(old):
             self._leaving.remove(old.source.key)
@@ -95,6 +99,14 @@ class Intake:
         run.record(new.files, **changes)
         self._copies.add(new)
         return True
+
+    def finish(self) -> None:
+        """Record the NLM files that were given and could not be read, so they count as missing."""
+        contents = self._run.contents
+        known = {input_.source.nlm for input_ in self._run.inputs()} | contents.refused.keys()
+        refused = {name: path for name, path in self._nlm_given.items() if name not in known}
+        if refused and contents.run:
+            self._run.record(refused=refused)
 
     def _pass_over(self, file: Path, first: Path) -> None:
         """Two files have one NLM name, as one and its unpacked copy do."""

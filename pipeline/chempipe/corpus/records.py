@@ -103,6 +103,7 @@ class Contents:
     inputs: dict[str, Input] = field(default_factory=dict)  # by `Source.key`
     mentions: dict[str, Mentions] = field(default_factory=dict)  # by `Shard.key`
     tags: dict[str, Tags] = field(default_factory=dict)
+    refused: dict[str, str] = field(default_factory=dict)  # NLM files never read: name to path
 
 
 def pack(mask: Mask) -> bytes:

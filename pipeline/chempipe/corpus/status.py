@@ -43,7 +43,10 @@ def count_records(ledger: Ledger, fates: Fates) -> Counts:
 
 
 def missing_nlm_files(ledger: Ledger) -> list[str]:
-    return gaps(input_.source.nlm for input_ in ledger.inputs() if input_.source.nlm)
+    """The names of those that were refused, or that the numbering of the others skips."""
+    held = (input_.source.nlm for input_ in ledger.inputs() if input_.source.nlm)
+    refused = ledger.contents.refused
+    return sorted({*gaps([*held, *refused]), *refused})
 
 
 def rejections(ledger: Ledger, input_: Input) -> list[str]:

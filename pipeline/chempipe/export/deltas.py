@@ -33,7 +33,7 @@ _RECORDS = pa.schema(
     ]
 )
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)  # any large odd numbers
-_FULL_TEXT_FORMATS = ("bioc-xml", "bioc-json", "jats", "text")
+_FULL_TEXT_FORMATS = ("bioc-xml", "bioc-json", "jats", "text")  # in release 0.1.0
 
 
 def check_run(ledger: Ledger, since: int | None) -> None:
@@ -113,7 +113,8 @@ class _Export:
         if (options.years or options.language) and _forgotten(input_):
             hashes = ~hashes  # it may not have been selected, so nothing counts as its equal
         passages = np.zeros_like(origins)
-        if options.by_passage and input_.format in _FULL_TEXT_FORMATS:
+        cut = input_.keys_version == KEYS_VERSION or input_.format in _FULL_TEXT_FORMATS
+        if options.by_passage and cut:
             if (counts := outline_column(self._root, input_, "passages")) is None:
                 raise ChempipeError(
                     f"{input_.source.path}: release 0.1.0 replaced or removed it, and kept no "

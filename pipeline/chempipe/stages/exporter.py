@@ -183,8 +183,9 @@ class Exporter:
         method = contents.method
         return {
             "run": contents.run,
-            "complete": not absent,
+            "complete": not (absent or contents.refused),
             "failed_shards": sorted(absent),
+            "refused": sorted(contents.refused),
             "counts": asdict(count_records(self._ledger, self._fates)),
             "gaps": missing_nlm_files(self._ledger),
             "corpus_path": str(self._ledger.root),

@@ -105,6 +105,7 @@ def ingest_files(
             done.records += outcome.rows
             done.deletions += outcome.deletions
             done.rejected += outcome.rejected
+    intake.finish()
     done.unchanged = intake.unchanged
     return done
 

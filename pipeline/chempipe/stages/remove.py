@@ -30,17 +30,22 @@ def remove(corpus: Path, inputs: Sequence[Path]) -> RemoveSummary:
     An input that was removed before is no error, so the same call finishes an interrupted one.
     """
     with changing(corpus) as run:
-        chosen = [run.contents.inputs[source.key] for source in _choose(run, inputs)]
-        if chosen:
+        sources, refused = _choose(run, inputs)
+        chosen = [run.contents.inputs[source.key] for source in sources]
+        if chosen or refused:
             retired = {i.source.key: replace(i, retired=run.number) for i in chosen}
             dropped = {shard.key: None for input_ in chosen for shard in input_.shards}
-            run.record(inputs=retired, mentions=dropped, tags=dropped)
+            run.record(
+                inputs=retired, mentions=dropped, tags=dropped, refused=dict.fromkeys(refused)
+            )
         live = publish(run).count(LIVE)
-    removed = [input_.source.path for input_ in chosen]
+    removed = [input_.source.path for input_ in chosen] + list(refused.values())
     return RemoveSummary(run=run.contents.run, removed=removed, documents=live)
 
 
-def _choose(run: Run, paths: Sequence[Path]) -> list[Source]:
+def _choose(run: Run, paths: Sequence[Path]) -> tuple[list[Source], dict[str, str]]:
+    """The inputs that these paths mean, and the refused NLM files, as `Contents` has them."""
+    refused: dict[str, str] = {}
     held = _Index(input_.source for input_ in run.inputs())
     former = _Index(i.source for i in run.contents.inputs.values() if i.retired)
     chosen: list[Source] = []
@@ -48,7 +53,14 @@ def _choose(run: Run, paths: Sequence[Path]) -> list[Source]:
         is_folder = os.path.isdir(given)  # noqa: PTH112  (pathlib's raises if access is denied)
         inside = walk([given], run, lambda message: None) if is_folder else []
         linked = [file.resolve() for file in inside]
-        if found := held.at(given, linked):
+        unread = {
+            name: path
+            for name, path in run.contents.refused.items()
+            if name in (str(given), nlm_name(given.name))
+            or Path(path).is_relative_to(real_path(given))
+        }
+        refused |= unread
+        if (found := held.at(given, linked)) or unread:
             chosen += found
         elif former.at(given, linked):
             say(f"{given}: removed already.")
@@ -61,7 +73,7 @@ def _choose(run: Run, paths: Sequence[Path]) -> list[Source]:
                 f"{given}: not in the corpus, so nothing was removed. "
                 "`chempipe status --inputs` lists what is."
             )
-    return list(dict.fromkeys(chosen))
+    return list(dict.fromkeys(chosen)), refused
 
 
 class _Index:
