@@ -6,16 +6,18 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import pyarrow as pa
-from tools.mesh.labels import read_labels
-from tools.mesh.records import MeshRecord
-from tools.mesh.retired import successors
-from tools.mesh.vagueness import bags, is_vaguer
 
 from chempipe.dictionary.entries import Entry, to_table
 from chempipe.dictionary.keys import folded, normalise
 from chempipe.dictionary.mesh import MESH_ID
 from chempipe.dictionary.names import CHEMICAL, DISEASE, Rank
+from tools.mesh.labels import read_labels
+from tools.mesh.records import MeshRecord
+from tools.mesh.retired import successors
+from tools.mesh.vagueness import bags, is_vaguer
 
+_MANY_UNDER = 8
+_CATCH_ALL = ("C23", "C23.550.288")  # Pathological Conditions, Signs and Symptoms; Disease
 _ACRONYM = re.compile(r".{1,4}|(?=.{,7}$)(?!.*\d{3}).*[A-Z].*[A-Z].*")
 
 
@@ -31,7 +33,7 @@ def learned_entries(
     current = {id_: id_ for id_ in (id_.removeprefix("MESH:") for id_ in records)}
     current |= successors(bc5cdr + others, to_table(mesh), set(current))
     yield from habit_entries(bc5cdr, current, mesh)
-    yield from annotated_entries(bc5cdr + others, current, mesh)
+    yield from annotated_entries(bc5cdr + others, current, mesh, _broad_headings(records))
 
 
 def habit_entries(
@@ -48,11 +50,12 @@ def habit_entries(
 
 
 def annotated_entries(
-    paths: list[Path], current: Mapping[str, str], mesh: list[Entry]
+    paths: list[Path], current: Mapping[str, str], mesh: list[Entry], broad: set[str]
 ) -> Iterator[Entry]:
-    """What annotators chose most often, less what was true of their documents only.
+    """What annotators chose most often, less what may have been true of their documents only.
 
-    That is so of an acronym, and of a name that is vaguer than its concept.
+    That is so of an acronym, and of a disease name that is vaguer than its concept. One that a
+    single document has must hold a name of its concept, unless that is one of the `broad` ones.
     """
     found = [label for label in _majorities(paths, current) if label[2]]
     concepts = {id_ for label in found for id_ in label[2].split("|")}
@@ -61,10 +64,20 @@ def annotated_entries(
     own_names = defaultdict(list)
     for entry in own:
         own_names[entry.concept].append(bag[entry.name])
-    for text, type_, concept, _ in found:
-        vague = type_ == DISEASE and is_vaguer(bag[text], own_names[concept])
-        if not vague and not _ACRONYM.fullmatch(text) and own_names[concept]:
+    for text, type_, concept, documents in found:
+        words, names = bag[text], own_names[concept]
+        attested = documents > 1 or concept in broad or any(name <= words for name in names)
+        sound = type_ != DISEASE or (attested and not is_vaguer(words, names))
+        if sound and names and not _ACRONYM.fullmatch(text):
             yield Entry(text, concept, type_, Rank.ANNOTATED)
+
+
+def _broad_headings(records: dict[str, MeshRecord]) -> set[str]:
+    """The descriptors that have many others under them."""
+    places = {place: r.id for r in records.values() for place in r.parents if ":" not in place}
+    under = Counter(place[:end] for place in places for end in range(3, len(place), 4))
+    catch_all = {places[place] for place in _CATCH_ALL if place in places}
+    return {id_ for place, id_ in places.items() if under[place] >= _MANY_UNDER} - catch_all
 
 
 def _majorities(

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
-from tools.mesh.records import MeshRecord, indra_rows
-from tools.mesh.vagueness import Bag, bags, is_vaguer
-
 from chempipe.dictionary.entries import Entry, uninvert
 from chempipe.dictionary.names import CHEMICAL, DISEASE, Rank
+from tools.mesh.records import MeshRecord, indra_rows
+from tools.mesh.vagueness import Bag, bags, is_vaguer
 
 Term = dict[str, Any]
 _SHORTEST_NAME, _LONGEST_NAME = 4, 48
@@ -19,7 +18,8 @@ _SAME_SUBSTANCE = ("is_conjugate_acid_of", "is_conjugate_base_of", "is_tautomer_
 _SYSTEMATIC = re.compile(r"(?=.*\d-)(?=.*yl).{30}")
 _MOST_ISOMERS = 3
 _MOST_LEVELS = 2  # above a disease, in search of one that MeSH has
-_TOO_BROAD = ("MESH:D004194", "MESH:D013577", "MESH:D030342")  # Disease, Syndrome, Genetic Diseases
+# Disease, Acute Disease, Chronic Disease, Syndrome, and Genetic Diseases, Inborn.
+_TOO_BROAD = [f"MESH:D{number}" for number in ("004194", "000208", "002908", "013577", "030342")]
 
 
 def _related(term: Term, relation: str) -> list[str]:

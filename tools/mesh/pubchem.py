@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from zipfile import ZipFile
 
-from tools.mesh.formulas import salt_formulas
-from tools.mesh.records import indra_rows
-
 from chempipe.dictionary.entries import Entry
 from chempipe.dictionary.names import CHEMICAL, Rank
+from tools.mesh.formulas import salt_formulas
+from tools.mesh.records import indra_rows
 
 _TABLES = (
     "Inorganic db",
@@ -20,6 +19,7 @@ _TABLES = (
 )
 _WORDS = ("Am", "As", "At", "Be", "He", "I", "In", "No")  # more often than they are elements
 _TWO_ELEMENTS = re.compile(r"(?!C[2-9]H)([A-Z][a-z]?\d?)([A-Z][a-z]?\d?)")
+_ORGANIC = re.compile(r"C\d")
 _FORMULA = re.compile(r"(?=.*[a-z\d])(\(?[A-Z][a-z]?\d?\)?\d?){2,6}")
 # Not catalogue numbers, index names, or names with remarks.
 _USABLE_SYNONYM = re.compile(r"(?!.*(\d{4}|, | \(|\d\w*[a-z]\d))[\w ,()'-]{4,32}")
@@ -29,27 +29,39 @@ _NOISE = re.compile(
     r"(nsc|ccris|hsdb|fema|wln|ai3|brn|un|nci|usaf|ent|rcra|caswell|epa|c\.?i)\b.*"
 )
 _PLURAL = re.compile(r".*(oid|ol|ate|ide|ine|ene|ane|one|in|acid|ester|salt|yl)s")
+_LOCANTS = re.compile(r"(?i)\b((\d+|[nopms]|alpha|beta|gamma)'*[,-])+")
 _LONGEST_RARE_NAME = 12  # for a supplementary record, since text seldom repeats a longer one
 
 
 def pubchem_entries(
-    chemicals: ZipFile, indra: ZipFile, named: list[Entry], classes: set[str]
+    chemicals: ZipFile, indra: ZipFile, named: list[Entry], words: set[str]
 ) -> list[Entry]:
     """Synonyms and formulas of the compounds that `named` has, and the elements' symbols.
 
-    Depositors often give a compound the name of its class. So a name gets no id if it is one of
-    the `classes`, a plural, or a synonym of several of MeSH's compounds.
+    Depositors give a compound the names of its class, its parts and its products: `tricyclic` is
+    retinol. So a name gets no id if it is one of these `words`, a plural, a synonym of several of
+    MeSH's compounds, or MeSH's name without its locants.
     """
     entries = list(_entries(chemicals, indra, named))
     meanings = defaultdict(set)
     for entry in entries:
         meanings[entry.name].add(entry.concept)
-    vague = {
-        name
-        for name, ids in meanings.items()
-        if name.islower() and (len(ids - {""}) > 1 or name in classes or _PLURAL.fullmatch(name))
-    }
-    return [entry._replace(concept="") if entry.name in vague else entry for entry in entries]
+    located = (e for e in named if e.type == CHEMICAL and _LOCANTS.search(e.name))
+    unlocated = {(_letters(_LOCANTS.sub("", e.name)), e.concept) for e in located}
+
+    def is_vague(name: str, concept: str) -> bool:
+        common = not words.isdisjoint([name, f"{name}s", name.removesuffix("s")])
+        shared = len(meanings[name] - {""}) > 1
+        bare = (_letters(name), concept) in unlocated and not _LOCANTS.search(name)
+        if not name.islower():  # a formula, which isomers may share
+            return shared and len(name) > 3
+        return common or shared or bare or bool(_PLURAL.fullmatch(name))
+
+    return [e._replace(concept="") if is_vague(e.name, e.concept) else e for e in entries]
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"\W", "", name.lower())
 
 
 def _concept(names: list[str], numbered: list[str | None], by_name: dict[str, str]) -> str:
@@ -79,7 +91,7 @@ def _entries(chemicals: ZipFile, indra: ZipFile, named: list[Entry]) -> Iterator
                 spelling = pair[2] + pair[1] if turned else formula
                 acronym = spelling.isalpha() and spelling.isupper()  # as CS mostly is
                 yield Entry(spelling, "" if acronym else concept, CHEMICAL, Rank.ONTOLOGY, True)
-            for salt in salt_formulas(formula) if concept and table == "Inorganic db" else ():
+            for salt in salt_formulas(formula) if concept and not _ORGANIC.match(formula) else ():
                 if not (salt.isalpha() and salt.isupper()):
                     yield Entry(salt, concept, CHEMICAL, Rank.ONTOLOGY, cased=True)
             for name in names:

@@ -10,13 +10,14 @@ from pathlib import Path
 
 import click
 import pyarrow as pa
-from tools.mesh.labels import read_labels
+import pyarrow.compute as pc
 
 from chempipe import bundles
 from chempipe.dictionary.keys import folded, normalise
 from chempipe.dictionary.mesh import MESH_ID
 from chempipe.dictionary.names import DISEASE, MESH_RANKS, Rank
 from chempipe.dictionary.store import load_dictionary
+from tools.mesh.labels import read_labels
 
 _SHORTEST_NAME = 5  # characters; a shorter one is mostly an abbreviation
 
@@ -39,7 +40,9 @@ def successors(paths: Iterable[Path], names: pa.Table, current: set[str]) -> dic
 
 
 def _normal(names: list[str]) -> list[str]:
-    return list(normalise(folded(pa.array(names, pa.string()))).to_pylist())
+    """The names in normal form, but for a final s: piperazine is one of the piperazines."""
+    normal = normalise(folded(pa.array(names, pa.string()))).to_pylist()
+    return [key + "s" * name.endswith("s") for key, name in zip(normal, names, strict=True)]
 
 
 def _single_ids(paths: Iterable[Path]) -> Iterator[tuple[str, int, str]]:
@@ -54,7 +57,7 @@ def main(gold: tuple[Path, ...]) -> None:
     dictionary = load_dictionary(bundles.DICTIONARY)
     table = dictionary.mesh_names.table
     # Nothing that was learned from annotations may say what the annotations mean.
-    names = table.filter(pa.compute.field("rank").isin([*MESH_RANKS, int(Rank.ONTOLOGY)]))
+    names = table.filter(pc.field("rank").isin([*MESH_RANKS, int(Rank.ONTOLOGY)]))
     current = {id_.removeprefix("MESH:") for id_ in dictionary.table("mesh")["id"].to_pylist()}
     click.echo("retired\tcurrent")
     for retired, heir in successors(gold, names, current).items():

@@ -4,10 +4,9 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.mesh.records import MeshRecord
-
 from chempipe.dictionary.entries import Entry
 from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN, Rank
+from tools.mesh.records import MeshRecord
 
 TABLES = {
     "drugs": (CHEMICAL, Rank.DRUG_NAME),

@@ -53,8 +53,20 @@ def migrate(old: NameTable, bundled: NameTable, concepts: pa.Table) -> tuple[pa.
     if len(revised):
         ids = set(release.strings("concept").unique().to_pylist())
         kept = pa.concat_tables([release.table, upgrade(bundled, release, ids).table])
-    names = pa.concat_tables([old.table.filter(_added_by_user(old)), kept]).combine_chunks()
-    return names, _with_new_records(concepts, official)
+    concepts = _with_new_records(concepts, official)
+    added = _with_bare_ids(old.table.filter(_added_by_user(old)), concepts)
+    return pa.concat_tables([added, kept]).combine_chunks(), concepts
+
+
+def _with_bare_ids(added: pa.Table, concepts: pa.Table) -> pa.Table:
+    """Take `MESH:` off the user's ids that MeSH lacks, since 0.1.0 put it on any `C123456`."""
+    lists = pc.split_pattern(column(added, "concept"), "|")
+    ids = lists.flatten()
+    unknown = pc.invert(pc.is_in(ids, column(concepts, "id")))
+    ids = pc.if_else(unknown, pc.replace_substring_regex(ids, "^MESH:", ""), ids)
+    bare = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, ids), "|")
+    own = pc.equal(added["rank"], int(Rank.OWN))
+    return added.set_column(1, added.field("concept"), pc.if_else(own, bare, added["concept"]))
 
 
 def _mesh_rows(names: NameTable) -> NameTable:
@@ -81,6 +93,8 @@ def _revised_records(official: NameTable, ours: NameTable, concepts: pa.Table) -
         return np.asarray(names.keys + hash_names(names.strings("concept"))[0] * _MIXER)
 
     gained = official.strings("concept").filter(~np.isin(pairs(official), pairs(ours)))
+    if not len(gained):  # the user gave neither
+        return gained
     lost = ours.strings("concept").filter(~np.isin(ours.keys, official.keys))
     lost = lost.filter(pc.is_in(lost, _formerly_bundled(concepts)))
     return pa.concat_arrays([gained, lost]).unique()

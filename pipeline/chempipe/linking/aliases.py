@@ -10,7 +10,9 @@ from chempipe.text.tokens import Tokens
 
 _REACH = 64  # mentions on either side
 _LONGEST_CONTRACTION = 6  # characters
-_OPENER, _CLOSER, _LOWER_CASE = ord("("), ord(")"), 32
+_LONGEST_SKIPPED = 4  # letters of a word, such as `with`, that an abbreviation may leave out
+_OPENER, _CLOSER, _SPACE = b"() "
+_LOWER_CASE = 32
 # Only a development code or a systematic name is sure to restate its neighbour. A plain word in
 # brackets may as well be the supplier, and one before them the drug's class.
 _RESTATES = r"^[A-Z]{2,5}[- ]?\d[\d,-]{2,}[A-Za-z]?$|^[^ ]*\d[^ ]*-[^ ]*(yl|oxy|ino|oro)[^ ]{6,}"
@@ -55,7 +57,24 @@ def _contracts(offsets: Array, data: Array, short: int, long: int, abbreviated: 
             at += 1
         elif saved == 1 and data[place] < ord("a"):  # a digit or a prime is no slip of the pen
             return False
-    return bool(at == stop)
+    return bool(at == stop and (saved == 1 or _has_initials(offsets, data, short, long)))
+
+
+@kernel
+def _has_initials(offsets: Array, data: Array, short: int, long: int) -> bool:
+    """Whether a text has the initials of another's long words, and of one word over two letters."""
+    at, stop, start, words = offsets[short], offsets[short + 1], offsets[long], 0
+    for place in range(start, offsets[long + 1] + 1):
+        if place < offsets[long + 1] and data[place] != _SPACE:
+            continue
+        if place - start > _LONGEST_SKIPPED:
+            while at < stop and data[at] | _LOWER_CASE != data[start] | _LOWER_CASE:
+                at += 1
+            if at == stop:
+                return False
+            at += 1
+        start, words = place + 1, words + 1
+    return bool(words > 1 or stop - offsets[short] > 2)
 
 
 @kernel

@@ -37,6 +37,7 @@ _STEPS = (
     (r"\bvit\b", "vitamin", True),
     (r"ate$", "ic acid", False),
     (r"^(.{8,})$", r"\1 agent", False),
+    *[(rf" ({SALT}|{_FORM})$", "", True)] * 2,  # dextran sulfate sodium is not dextran
     (_QUALIFIERS, "", True),
     (r"ate$", "ic acid", False),
     (rf" ({_AGENT})$", " agent", True),

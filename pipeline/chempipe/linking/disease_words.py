@@ -18,6 +18,7 @@ _MIXER = np.uint64(0xBF58476D1CE4E5B9)
 _BOUND_TO_NEXT = r"\b(non|not|no|without|pseudo|pre|anti|para|peri|stage|grade|class|phase) "
 _BOUND_TO_LAST = r" (like|negative|free|independent)\b"
 _LETTER_AND_NUMBER = r"\b([a-z]) (\d+)"  # C2 is not C
+_CELL_DEATH = r"\b(cell) (death)"
 _ARTICLE = r"(^|\b(?:of|in|on|to|with|by) )(?:a|an|the) "  # but the A of hepatitis A stays
 _EMPTY_WORDS = "by in of on the to type with"
 _SAME_WORDS = (
@@ -56,7 +57,11 @@ _SAME_WORDS = (
     "pharynx pharyngeal",
     "abdomen abdominal",
     "cognition cognitive",
+    "diabetes diabetic",
     "metastasis metastases",
+    "abscess abscesses",
+    "fistula fistulae",
+    "femur femoral",
     "apnea apnoea",
     "dyspnea dyspnoea",
     "diarrhea diarrhoea",
@@ -113,7 +118,8 @@ def split_words(names: pa.StringArray) -> tuple[Array, Array, pa.StringArray]:
     """Split normal forms. Return where each name's words start, their numbers, and the words."""
     for pattern in _ARTICLE, _BOUND_TO_NEXT, _BOUND_TO_LAST:
         names = pc.replace_substring_regex(names, pattern, r"\1")
-    names = pc.replace_substring_regex(names, _LETTER_AND_NUMBER, r"\1\2")
+    for pattern in _LETTER_AND_NUMBER, _CELL_DEATH:
+        names = pc.replace_substring_regex(names, pattern, r"\1\2")
     lists = pc.split_pattern(names, " ")
     words = lists.flatten().dictionary_encode()
     return list_offsets(lists), words.indices.to_numpy(), words.dictionary

@@ -16,7 +16,9 @@ from chempipe.dictionary.names import NameTable
 from chempipe.linking.disease_words import Stemmer, split_words
 
 _LEAST_SHARE = 0.3  # of a mention's information that the name must hold
-_LEAST_RARE_SHARE = 0.7  # for a supplementary record: rare syndromes are named by common words
+# Rare syndromes are named by common words. So a supplementary record's name must hold more, and
+# have over two words: `pain syndrome` is not Paine syndrome.
+_LEAST_RARE_SHARE = 0.7
 _REREAD = 0.8  # what a word keeps of its weight when it is read as a broader one
 _MOST_WORDS = 7  # the words farther than these from the end are left out of every subset
 _BROADER_WORDS = {
@@ -35,11 +37,17 @@ _LIGHT_HEADS = (
     "response sign spectrum state status symptom symptomatology syndrome tissue trait"
 )
 _PREPOSITIONS = "after by caused due during following from in of on to with"
+# These say little of what the disease is, however few names have them.
+_MINOR_WORDS = (
+    "acute autoimmune autosomal chronic congenital dominant dominantly familial inflammatory "
+    "invasive linked metastatic recessive x"
+)
+_MINOR = 0.4
 _TRAILER = r"^(\d+|[a-z]|[ivx]+|type|subtype|(stage|grade|class).*)$"  # as in `ataxia type 2`
 # Alone these name a disease, but their modifiers mostly make them something else.
 _SHIFTING = (
     "arrest,block,dependence,depression,disease,hypersensitivity,injury,mania,shock,stress,"
-    "syndrome,tension,acute disease,chronic disease,motor disease,development disease"
+    "syndrome,tension,acute disease,chronic disease,development disease,motor disease,pain disease"
 )
 _ORDINARY, _LIGHT, _TRAILING, _PREPOSITION = range(4)
 
@@ -50,16 +58,18 @@ class DiseaseMatcher:
         self._trust = np.append(trust[rows], 0)
         self._rows = np.append(rows, MISSING)
         rare = pc.starts_with(dictionary.strings("concept").take(rows), "MESH:C")
-        self._least = np.append(np.where(rare, _LEAST_RARE_SHARE, _LEAST_SHARE), 1)
         self._stemmer = stemmer = Stemmer()
         self._light, self._shifting = (
             stemmer.listed(_LIGHT_HEADS),
             np.array([stemmer.listed(name).sum() for name in _SHIFTING.split(",")]),
         )
         self._broader = [(stemmer.listed(v), stemmer.listed(k)) for k, v in _BROADER_WORDS.items()]
+        self._minor, [self._disease] = stemmer.listed(_MINOR_WORDS), stemmer.listed("disease")
         self._prepositions = pa.array(_PREPOSITIONS.split())
 
         offsets, word, words = split_words(dictionary.normal.take(rows))
+        least = np.where(np.diff(offsets) > 2, _LEAST_RARE_SHARE, np.inf)
+        self._least = np.append(np.where(rare, least, _LEAST_SHARE), np.inf)
         stems = stemmer.stems(words)
         sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(stems[word])])
         self._names = Index(np.diff(sums[offsets]), np.arange(len(rows)))
@@ -85,7 +95,10 @@ class DiseaseMatcher:
         )
         weights = self._weights[self._stems.find(stems)]
         heads = _heads(offsets, roles[word])
-        owner, keys, shares = _subsets(offsets, stems[word], broader[word], weights[word], heads)
+        weights[np.isin(stems, self._minor)] *= _MINOR
+        # In `sickle cell disease pain`, that word cannot make a pain disorder.
+        usable = np.where((stems[word] == self._disease) & ~heads, np.uint64(0), stems[word])
+        owner, keys, shares = _subsets(offsets, usable, broader[word], weights[word], heads)
         names = self._names.find(keys)
         shares *= self._trust[names]
         hits = np.flatnonzero((shares >= self._least[names]) & ~np.isin(keys, self._shifting))

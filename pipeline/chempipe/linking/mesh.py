@@ -10,8 +10,9 @@ from chempipe.dictionary.store import MESH_NAMES, Dictionary
 from chempipe.linking.aliases import find_aliases
 from chempipe.linking.block import APPROXIMATE, Block, Links
 from chempipe.linking.resolver import TRUSTED, Resolver
+from chempipe.linking.short_forms import spell_out
 
-# A shorter short form has too many meanings to be looked up when its long form is unknown.
+# A shorter short form has too many meanings to be looked up when its long form is not listed.
 _SHORTEST_UNAMBIGUOUS = 4
 
 
@@ -30,7 +31,9 @@ class MeshLinker:
     def link(self, block: Block, rows: Array) -> Links:
         """Link each span by its own text, by its long form, or by an alias in its document."""
         spans = block.spans.take(rows)
-        shortened, alone, long_texts = block.long_forms(rows)
+        shortened, alone, long_texts = spell_out(
+            block.tokens, spans, block.abbreviations, all_letters=True
+        )
         texts = pa.concat_arrays([block.texts.take(rows), long_texts]).dictionary_encode()
         text = texts.indices.to_numpy()
         joined, methods, trust = self._resolver.resolve(texts.dictionary, self._type)
@@ -42,7 +45,8 @@ class MeshLinker:
         query = np.arange(len(spans))
         sizes = pc.binary_length(texts.dictionary).to_numpy()[text]
         spelt = len(spans) + np.arange(len(shortened))
-        wins = known[spelt] | (sizes[shortened] < _SHORTEST_UNAMBIGUOUS) | ~listed[shortened]
+        certain = (trust[text[shortened]] == 1) & (sizes[shortened] >= _SHORTEST_UNAMBIGUOUS)
+        wins = listed[spelt] | ~certain  # MELAS is itself, however its long form is worded
         wins &= alone | ~listed[shortened]  # hepatitis B is itself, whatever B stands for
         wins &= alone | known[spelt] | ~known[shortened]
         query[shortened[wins]] = spelt[wins]

@@ -83,7 +83,7 @@ class Resolver:
         """Link each mention as a whole or else, if it is a composite, by its members."""
         mentions = folded(mentions)
         whole = self._match(mentions, type_)
-        doubtful = np.flatnonzero(whole.trust < TRUSTED)
+        doubtful = np.flatnonzero(whole.trust < _BEST_APPROXIMATION)
         joined = pc.match_substring_regex(mentions.take(doubtful), composites.JOINER)
         doubtful = doubtful[np.asarray(joined)]
         if not len(doubtful):
@@ -110,7 +110,7 @@ class Resolver:
         better = shares > trust[left]
         left = left[better]
         rows[left], methods[left] = near[better], block.APPROXIMATE
-        trust[left] = _BEST_APPROXIMATION * shares[better]
+        trust[left] = _BEST_APPROXIMATION * shares[better].round(3)
         concepts = self._concepts.take(pa.array(rows, mask=rows == MISSING)).fill_null("")
         return Answers(concepts, methods, trust)
 

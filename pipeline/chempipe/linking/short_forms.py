@@ -12,6 +12,7 @@ from chempipe.text.abbreviations import Abbreviations
 from chempipe.text.spans import Spans, span_texts
 from chempipe.text.tokens import Tokens
 
+_LIST_JOINERS = pa.array(["and", "or", "to"])
 _INHERITED = 0.9  # an added short form's share of its long form's score
 _LONGEST_NAME = 300  # bytes; it is copied for each use
 
@@ -89,9 +90,13 @@ def apply_abbreviations(
 
 
 def spell_out(
-    tokens: Tokens, spans: Spans, found: Abbreviations
+    tokens: Tokens, spans: Spans, found: Abbreviations, *, all_letters: bool = False
 ) -> tuple[Array, Array, pa.StringArray]:
-    """The spans that hold a short form, whether it is all they hold, and their texts spelt out."""
+    """The spans that hold a short form, whether it is all they hold, and their texts spelt out.
+
+    With `all_letters`, a long form has all the words that its short form's letters stand for, even
+    if only the last are tagged. And of a tagged list, it is the last member alone.
+    """
     holder = overlapping(spans, found.first, found.stop)
     uses = np.flatnonzero(holder >= 0)
     uses = uses[np.diff(holder[uses], prepend=-1) > 0]  # the first in each span
@@ -100,6 +105,10 @@ def spell_out(
     # Where the long form is tagged, the span knows better than the letters where it starts.
     long = long_form_spans(spans, found)[definition]
     long_first = np.where(long >= 0, spans.first[long], found.long_first[definition])
+    if all_letters:
+        lettered = found.long_first[definition]
+        last_member = pc.is_in(tokens.words.take(tokens.word[lettered - 1]), _LIST_JOINERS)
+        long_first = np.where(last_member, lettered, np.minimum(long_first, lettered))
     long_stop = found.long_stop[definition]
     whole = (first <= found.first[uses]) & (found.stop[uses] <= stop)
     chosen = whole & ((stop <= long_first) | (first >= long_stop))

@@ -69,7 +69,8 @@ def _spell_short_form(
                 count += 1
     if count > 2 and data[offsets[word[stop - 1] + 1] - 1] == 115:  # a plural
         count -= 1
-    return count if capitals and spaces < 2 else 0
+    isotope = count == 1 and data[offsets[word[first]]] <= 57  # [3H]thymidine
+    return count if capitals and spaces < 2 and not isotope else 0
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The builders of the bundled data. They are no part of the wheel."""
