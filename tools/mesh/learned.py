@@ -17,7 +17,8 @@ from tools.mesh.retired import successors
 from tools.mesh.vagueness import bags, is_vaguer
 
 _MANY_UNDER = 8
-_CATCH_ALL = ("C23", "C23.550.288")  # Pathological Conditions, Signs and Symptoms; Disease
+# Disease, and Pathological Conditions, Signs and Symptoms.
+_CATCH_ALL = ("MESH:D004194", "MESH:D013568")
 _ACRONYM = re.compile(r".{1,4}|(?=.{,7}$)(?!.*\d{3}).*[A-Z].*[A-Z].*")
 
 
@@ -68,7 +69,7 @@ def annotated_entries(
         words, names = bag[text], own_names[concept]
         attested = documents > 1 or concept in broad or any(name <= words for name in names)
         sound = type_ != DISEASE or (attested and not is_vaguer(words, names))
-        if sound and names and not _ACRONYM.fullmatch(text):
+        if sound and names and concept not in _CATCH_ALL and not _ACRONYM.fullmatch(text):
             yield Entry(text, concept, type_, Rank.ANNOTATED)
 
 
@@ -76,8 +77,7 @@ def _broad_headings(records: dict[str, MeshRecord]) -> set[str]:
     """The descriptors that have many others under them."""
     places = {place: r.id for r in records.values() for place in r.parents if ":" not in place}
     under = Counter(place[:end] for place in places for end in range(3, len(place), 4))
-    catch_all = {places[place] for place in _CATCH_ALL if place in places}
-    return {id_ for place, id_ in places.items() if under[place] >= _MANY_UNDER} - catch_all
+    return {id_ for place, id_ in places.items() if under[place] >= _MANY_UNDER}
 
 
 def _majorities(

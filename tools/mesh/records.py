@@ -99,6 +99,10 @@ def eponym_entries(mesh: list[Entry], common_words: set[str]) -> Iterator[Entry]
     for entry in mesh:
         if entry.type == DISEASE and (eponym := _EPONYM.fullmatch(entry.name)):
             meanings[eponym[1].lower()].add(entry.concept)
+    for entry in mesh:  # Kaposi disease is not Kaposi sarcoma
+        first = entry.name.lower().split()[0].removesuffix("'s")
+        if entry.type == DISEASE and entry.rank == Rank.HEADING and first in meanings:
+            meanings[first].add(entry.concept)
     for name, ids in meanings.items():
         if len(ids) == 1 and not common_words.intersection(name.split("-")):
             yield Entry(name, min(ids), DISEASE, Rank.LOOSE)

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.dictionary.index import MISSING, Index
+from chempipe.dictionary.keys import hash_names
 from chempipe.dictionary.names import NameTable
 from chempipe.linking.spelling import spelling_keys
 
@@ -26,7 +27,9 @@ _PREFIX = (
     r"l|d|dl|r|s|rs|\+|racemic|sodium|(2|3) h|1[134] c|18 f|15 n|35 s|32 p|1(23|25|31) i|"
     r"oral|inhaled|topical|intravenous|liposomal|pegylated|recombinant|human|dietary|total|free"
 )
-_FORM = r"salt|ion|cation|anion|(\d )?\+|nanoparticle|np|tablet|capsule|injection|solution|gel"
+_FORM = (
+    r"salt|ion|cation|anion|(\d )?\+|nanoparticle|np|tablet|capsule|patch|injection|solution|gel"
+)
 _QUALIFIERS = rf"^(({_PREFIX}) )+|( ({SALT}|{_FORM}))+$"
 _AGENT = "drug|medication|medicine|compound|therapy|treatment|substance"
 _CLASS = "agent|agonist|antagonist|antibiotic|blocker|inhibitor|vaccine|steroid|fatty acid"
@@ -51,8 +54,9 @@ _NUCLEOSIDE = r"(osine|uridine|idine)\b.*phosph|deoxy ?(adenos|guanos|urid|cytid
 
 
 class ChemicalMatcher:
-    def __init__(self, dictionary: NameTable, rows: Array) -> None:
-        """Match against these rows, given with the most trusted first."""
+    def __init__(self, dictionary: NameTable, exact: Index, rows: Array) -> None:
+        """Match the names of an `exact` index, and the spellings of `rows`, most trusted first."""
+        self._exact = exact
         keys = spelling_keys(dictionary.normal)
         self._index = Index(keys + dictionary.marks, rows)
         marked = rows[dictionary.marks[rows] != 0]
@@ -70,7 +74,8 @@ class ChemicalMatcher:
         return rows
 
     def _find(self, names: pa.StringArray, marks: Array) -> Array:
-        rows = self._index.find(spelling_keys(names) + marks)
+        rows = self._exact.find(hash_names(names)[0] + marks)
+        rows = np.where(rows == MISSING, self._index.find(spelling_keys(names) + marks), rows)
         return np.where(pc.binary_length(names).to_numpy() < _SHORTEST, MISSING, rows)
 
 

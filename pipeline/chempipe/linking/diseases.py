@@ -46,8 +46,9 @@ _MINOR = 0.4
 _TRAILER = r"^(\d+|[a-z]|[ivx]+|type|subtype|(stage|grade|class).*)$"  # as in `ataxia type 2`
 # Alone these name a disease, but their modifiers mostly make them something else.
 _SHIFTING = (
-    "arrest,block,dependence,depression,disease,hypersensitivity,injury,mania,shock,stress,"
-    "syndrome,tension,acute disease,chronic disease,development disease,motor disease,pain disease"
+    "abnormality,arrest,block,claudication,deformity,dependence,depression,diathesis,disease,"
+    "hyperactivity,hypersensitivity,injury,mania,shock,stress,syndrome,tension,wasting syndrome,"
+    "acute disease,chronic disease,development disease,motor disease,pain disease"
 )
 _ORDINARY, _LIGHT, _TRAILING, _PREPOSITION = range(4)
 

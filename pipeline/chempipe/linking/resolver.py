@@ -27,6 +27,9 @@ TRUSTED, _BEST_APPROXIMATION = 0.95, 0.94
 _TRUST = np.ones(128)
 _TRUST[[Rank.RARE_HABIT, Rank.ONTOLOGY]] = TRUSTED
 _TRUST[[Rank.ANNOTATED, Rank.LOOSE, Rank.BROADER, MISSING]] = 0.9, 0.8, 0.6, 0
+_TRADE_MARK = r" ?(\(?[®™]\)?|\((R|TM)\)$)"
+_FIRST_OXIDATION_STATE = r"^([A-Z][a-z]?) ?\(I\)$", r"\1(+)"  # Cu(I) is not CuI
+_LONGEST_SYMBOL = 6  # characters
 _NEAR_CHEMICAL = 0.5
 _METHODS = np.full(128, block.EXACT, np.int8)
 _METHODS[Rank.OWN], _METHODS[list(LEARNED)] = block.OWN, block.LEARNED
@@ -41,6 +44,19 @@ class Answers(NamedTuple):
     trust: Array  # at least TRUSTED for a listed name, and 0 for an unknown one
 
 
+def _are_symbols(names: NameTable) -> Array:
+    """Whether each name is a gene's symbol or a supplementary record's acronym.
+
+    Text seldom means the record by one: PUFA is hardly ever the protein Puf-A.
+    """
+    ranks, cased = names.numbers("rank"), names.numbers("cased")
+    supplementary = (ranks >= Rank.SUPPLEMENT) & ~np.isin(ranks, LEARNED)
+    short = pc.binary_length(names.normal).to_numpy() <= _LONGEST_SYMBOL
+    letters = np.asarray(pc.match_substring_regex(names.normal, "^[A-Za-z ]+$"))
+    genes = (names.numbers("type") == PROTEIN) & supplementary & (cased | short)
+    return np.asarray(genes | ((ranks == Rank.SUPPLEMENT_TERM) & cased & letters))
+
+
 class Resolver:
     """Every answer depends on its own string alone."""
 
@@ -51,14 +67,9 @@ class Resolver:
         self._ranks = np.append(ranks, np.int8(127))  # MISSING comes last
         known = pc.binary_length(self._concepts).to_numpy() > 0
         self._listed = np.append(known & (types != PROTEIN) & (_TRUST[ranks] >= TRUSTED), False)
-        supplementary = (ranks >= Rank.SUPPLEMENT) & ~np.isin(ranks, LEARNED)
         # A name with no id says that there is none only if someone has judged so.
         usable = known | np.isin(ranks, (Rank.HABIT, Rank.CORRECTED, Rank.REVIEWED))
-        usable &= ~((types == PROTEIN) & cased & supplementary)  # gene symbols
-        # Text seldom means a supplementary record by its acronym, unless it says so.
-        acronyms = np.flatnonzero(cased & (ranks == Rank.SUPPLEMENT_TERM))
-        letters = pc.ascii_is_alpha(dictionary.strings("name").take(acronyms))
-        usable[acronyms[np.asarray(letters)]] = False
+        usable &= ~_are_symbols(dictionary)
         if not habits:
             usable &= ~np.isin(ranks, HABITS)
 
@@ -73,15 +84,19 @@ class Resolver:
         official = (types == CHEMICAL) & (ranks <= Rank.REVIEWED) & (ranks != Rank.RARE_HABIT)
         self._numbered = Index(dictionary.numbered_keys, rows(official))
         # A short word that is not MeSH's is mostly an acronym in lower case.
-        wordy = (ranks <= Rank.REVIEWED) | (pc.binary_length(dictionary.normal).to_numpy() > 6)
+        wordy = (ranks <= Rank.REVIEWED) | (
+            pc.binary_length(dictionary.normal).to_numpy() > _LONGEST_SYMBOL
+        )
         sound = ~cased & wordy & (ranks != Rank.LOOSE)
-        self._chemicals = ChemicalMatcher(dictionary, rows(sound & (types != DISEASE)))
+        respelt = rows(sound & (types != DISEASE))
+        self._chemicals = ChemicalMatcher(dictionary, self._names[CHEMICAL], respelt)
         diseases = rows(known & ~cased & wordy & (types == DISEASE))
         self._diseases = DiseaseMatcher(dictionary, diseases, _TRUST[ranks])
 
     def resolve(self, mentions: pa.StringArray, type_: int) -> Answers:
         """Link each mention as a whole or else, if it is a composite, by its members."""
-        mentions = folded(mentions)
+        mentions = folded(pc.replace_substring_regex(mentions, _TRADE_MARK, ""))
+        mentions = pc.replace_substring_regex(mentions, *_FIRST_OXIDATION_STATE)
         whole = self._match(mentions, type_)
         doubtful = np.flatnonzero(whole.trust < _BEST_APPROXIMATION)
         joined = pc.match_substring_regex(mentions.take(doubtful), composites.JOINER)

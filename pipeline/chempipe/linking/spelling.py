@@ -24,6 +24,8 @@ def _keys(offsets: Array, data: Array, sounds: Array) -> Array:
         for at in range(offsets[name], stop):
             letter = int(sounds[data[at]])
             following = data[at + 1] if at + 1 < stop else 32
+            if following == 32 and previous == 0:  # a lone letter: vitamin K is not vitamin C
+                letter = int(data[at]) | 32
             if letter == 112 and following == 104:  # ph
                 letter = 102
             silent = (
