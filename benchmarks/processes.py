@@ -20,6 +20,7 @@ DATA = click.argument("data", type=click.Path(exists=True, file_okay=False, path
 @dataclass(frozen=True, kw_only=True)
 class Finished:
     seconds: float  # by the wall clock
+    cpu_seconds: float  # of the process and its workers
     megabytes: float  # the peak of the largest process, workers included
     output: str
 
@@ -47,7 +48,10 @@ def python(
         errors.seek(0)
         if process.returncode:
             raise click.ClickException(errors.read()[-3000:])
-        return Finished(seconds=seconds, megabytes=usage.ru_maxrss / 1024, output=out.read())
+        cpu = usage.ru_utime + usage.ru_stime
+        return Finished(
+            seconds=seconds, cpu_seconds=cpu, megabytes=usage.ru_maxrss / 1024, output=out.read()
+        )
 
 
 def chempipe(

@@ -1,28 +1,33 @@
-"""How chempipe scales: with a file's size, with a document's length, and to all of MEDLINE's keys.
+"""How chempipe scales: with a file's size, a document's length, MEDLINE's keys and PMC's files.
 
-python benchmarks/scale.py DATA [memory] [length] [keys]
+python benchmarks/scale.py DATA [memory] [length] [keys] [full-text] [files] [--files N]...
 """
 
 import json
 import random
+from collections import deque
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import click
 import numpy as np
+import pmc
 import pyarrow as pa
 from ingest import SOURCES, assemble
 from processes import DATA, Finished, chempipe, places, python, report
 from texts import FILE_SIZE
 
 from chempipe import bundles
-from chempipe.corpus import shards
-from chempipe.corpus.intake import Intake
 from chempipe.corpus.ledger import changing
 from chempipe.corpus.live import publish
 from chempipe.corpus.mentions import ANNOTATED, stage_mentions
-from chempipe.formats.read import Batch, read
+from chempipe.formats.read import read
+from chempipe.formats.read.records import Document
+from chempipe.intake import reading
+from chempipe.intake.intake import Intake
 from chempipe.workers.resident import describe_method
 
 NLM_FILES = 1334
@@ -95,17 +100,28 @@ def generate(folder: Path) -> None:
     method = describe_method("default", bundles.DICTIONARY)
     with changing(folder / "corpus", create=True) as run:
         intake = Intake(run, print)
-        for number, job in enumerate(intake.plan(paths, mix_years=False)):
+        intake.survey(paths)
+        for number, job in enumerate(intake.jobs()):
             ids = pa.array(rows + number * FILE_SIZE + 1).cast(pa.string())
             table = template.set_column(0, "id", ids).set_column(1, "pmid", ids)
-            batch = Batch(format="pubmed-xml", keyed=True, documents=table, deleted=[], rejected=[])
-            with patch.object(shards, "read", return_value=[batch]):
-                input_ = shards.ingest_file(job)
-            intake.admit(input_)
-            [shard] = input_.shards
+            records = map(Document, ids.to_pylist())
+            with (
+                patch.object(reading, "read_records", return_value=("pubmed-xml", records)),
+                patch.object(reading, "in_batches", partial(_as_one_batch, table)),
+            ):
+                done = reading.read_job(job)
+            intake.admit(job, done)
+            [shard] = run.contents.inputs[job.source.key].shards
             mentions = stage_mentions(run.staging, shard, annotated, method.annotator, 1)
             run.record([mentions.file], mentions={shard.key: mentions}, method=method)
         publish(run)
+
+
+def _as_one_batch(
+    table: pa.Table, records: Iterable[Document]
+) -> list[tuple[pa.Table, None, None]]:
+    deque(records, maxlen=0)
+    return [(table, None, None)]
 
 
 def _write_xml(path: Path, titles: dict[int, str], deleted: list[int]) -> None:
@@ -122,16 +138,18 @@ def _report(what: str, run: Finished) -> None:
     report(what, f"{run.seconds:.1f} s, {run.megabytes:,.0f} MB")
 
 
-PARTS = {"memory": memory, "length": length, "keys": keys}
+PARTS = {"memory": memory, "length": length, "keys": keys, "full-text": pmc.full_text}
 
 
 @click.command(help=__doc__)
 @DATA
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(data: Path, parts: tuple[str, ...]) -> None:
-    for part in parts or PARTS:
+@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, "files"]))
+@click.option("--files", "counts", type=int, multiple=True, default=[20_000, 1_000_000])
+def main(data: Path, parts: tuple[str, ...], counts: tuple[int, ...]) -> None:
+    every = PARTS | {"files": lambda _, folder: pmc.many_files(folder, counts)}
+    for part in parts or every:
         with TemporaryDirectory() as folder:
-            PARTS[part](data, Path(folder))
+            every[part](data, Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 """Runs chempipe's commands in this process, on invented citations, with a rule for a model."""
 
 import gzip
+import io
 import json
 import re
+import tarfile
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,6 +96,32 @@ def medline(path, *citations, deleted=()):
 def jsonl(path, titles):
     lines = (json.dumps({"id": str(id_), "title": title}) + "\n" for id_, title in titles.items())
     return write(path, "".join(lines))
+
+
+def article(number, text, version=1, pmid=None):
+    """An invented JATS article."""
+    ids = {"pmcid": f"PMC{number}", "pmcid-ver": f"PMC{number}.{version}", "pmid": pmid}
+    meta = "".join(f'<article-id pub-id-type="{k}">{v}</article-id>' for k, v in ids.items() if v)
+    meta += f"<title-group><article-title>{text}</article-title></title-group>"
+    return f"<article><front><article-meta>{meta}</article-meta></front></article>"
+
+
+def archive(path, files):
+    """Write a zip or a tar, as the name says. `files` is a dict, or its items."""
+    pairs = files.items() if isinstance(files, dict) else files
+    pairs = [(name, text.encode() if isinstance(text, str) else text) for name, text in pairs]
+    packed, suffix = io.BytesIO(), Path(path).suffix[1:]
+    if suffix == "zip":
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as zipped:
+            for name, content in pairs:
+                zipped.writestr(name, content)
+    else:
+        with tarfile.open(fileobj=packed, mode=f"w:{suffix.replace('tar', '')}") as tarred:
+            for name, content in pairs:
+                header = tarfile.TarInfo(name)
+                header.size = len(content)
+                tarred.addfile(header, io.BytesIO(content))
+    return write(path, packed.getvalue())
 
 
 def parse_pubtator(content):

@@ -54,6 +54,7 @@ DOCUMENT = pa.schema(
         ("passages", pa.list_(PASSAGE)),  # a citation always has a "title" and an "abstract"
         ("annotations", pa.list_(ANNOTATION)),
         ("relations", pa.list_(RELATION)),
+        ("license", pa.string()),  # its URL, or else its name or statement
     ]
 )
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from chempipe.corpus.ledger import LEDGER, changing
-from workbench import citation, jsonl, medline, snapshot, titles
+from chempipe.intake import intake
+from workbench import archive, citation, jsonl, medline, snapshot, titles
 
 
 def flip(path):
@@ -53,9 +54,15 @@ def test_a_shard_whose_input_has_gone_is_named(bench):
     bench.run("annotate")
 
 
-@pytest.mark.parametrize("fault", ["power cut", "full disk"])
-def test_a_fault_at_any_write_loses_and_duplicates_nothing(bench, monkeypatch, fault):
+@pytest.mark.parametrize(
+    ("fault", "bundled"), [("power cut", False), ("full disk", False), ("power cut", True)]
+)
+def test_a_fault_at_any_write_loses_and_duplicates_nothing(bench, monkeypatch, fault, bundled):
     """The state at each fsync is copied, or the fsync fails. Then the command is run again."""
+    if bundled:
+        monkeypatch.setattr(intake, "FEW_FILES", 0)
+        bench.run("annotate", archive("dumps/more.tar", {"a.txt": "aspirin", "b.txt": "b"}))
+        archive("dumps/more.tar", {"a.txt": "aspirin", "c.txt": "c"})
     own = jsonl("dumps/own.jsonl", {1: "asthma", 2: "a"})
     bench.run("annotate", own, medline(1, citation(1, "aspirin"), citation(2, "b")))
     for folder in ("corpus", "annotations"):
@@ -99,7 +106,7 @@ def test_a_torn_last_line_is_ignored_and_a_later_format_refused(bench):
     ledger = Path("corpus", LEDGER)
     ledger.write_bytes(ledger.read_bytes() + b'{"run":2,"inp')
     assert bench.json("ingest", jsonl("b.jsonl", {2: "b"}))["documents"] == 2
-    ledger.write_bytes(ledger.read_bytes().replace(b'"format":1', b'"format":2'))
+    ledger.write_bytes(ledger.read_bytes().replace(b'"format":2', b'"format":3'))
     assert "Upgrade" in bench.run("status", status=1).stderr
 
 

@@ -8,8 +8,9 @@ import pytest
 
 import chempipe
 from chempipe import bundles
+from chempipe.corpus.ledger import LEDGER
 from chempipe.formats.write.options import SUFFIXES
-from workbench import citation, exported, medline, snapshot, titles
+from workbench import archive, article, citation, exported, medline, snapshot, titles
 
 RELEASED = Path(__file__).parents[1] / "released" / "corpus-and-exports"
 
@@ -70,6 +71,18 @@ def test_a_delta_knows_the_passages_and_years_of_what_goes(bench):
     assert Path("delta/deleted.txt").read_text().split() == [d.id for d in exported("biorex")]
     bench.run(*delta, "--years", "2020:")
     assert Path("delta/deleted.txt").read_text() == "990000102\n"
+
+
+def test_it_takes_bundles_and_becomes_format_2(bench):
+    before = chempipe.Corpus().documents().to_arrow()
+    assert before["license"].null_count == len(before)
+    bench.run("ingest", archive("more.zip", {"PMC7.xml": article(7, "New")}))
+    assert Path("corpus", LEDGER).read_text().startswith('{"format":2,')
+    after = chempipe.Corpus().documents().to_arrow().to_pylist()
+    assert [document for document in after if document["id"] != "PMC7"] == before.to_pylist()
+    bench.run("annotate", "--out", "plain")
+    assert ("PMC7", "New") in titles("plain") and len(titles("plain")) == len(before) + 1
+    bench.run("status", "--verify")
 
 
 def test_a_delta_across_the_upgrade(bench):

@@ -9,8 +9,19 @@ import pytest
 
 from chempipe.corpus import mentions, shards
 from chempipe.formats import read
+from chempipe.intake import intake
 from chempipe.workers import resident
-from workbench import RuleAnnotator, citation, jsonl, medline, parse_pubtator, titles, write
+from workbench import (
+    RuleAnnotator,
+    archive,
+    article,
+    citation,
+    jsonl,
+    medline,
+    parse_pubtator,
+    titles,
+    write,
+)
 
 IDS = ["1", "2", "3", "a|b", "a_b", "a\nb", "1~2", "1#0"]
 TEXTS = ["aspirin", "no asthma. An aspirin", "zorbamine ", "nothing"]
@@ -134,9 +145,53 @@ class History:
         return [*paths, *(["--model", rng.choice(["default", "chemdner"])] if dice > 0.7 else [])]
 
 
-@pytest.mark.parametrize("options", OPTIONS)
-def test_a_copy_that_applies_each_delta_equals_the_export(bench, options):
-    history, copies = History(options), {0: []}
+class SmallFiles(History):
+    """The same for many files of one record, loose and in archives, with articles among them."""
+
+    def content(self, name):
+        rng, record = self.rng, self.record(name)
+        if name.endswith(".nxml"):
+            pmid = rng.choice([None, *IDS[:2]])
+            return article(rng.randint(1, 3), record["texts"][0], rng.randint(1, 2), pmid)
+        if name.endswith(".xml"):
+            gone = f"<DeleteCitation><PMID>{record['id']}</PMID></DeleteCitation>"
+            body = gone if rng.random() < 0.2 else self.citation(record)
+            return f"<PubmedArticleSet>{body}</PubmedArticleSet>"
+        if name.endswith(".txt"):
+            return "\n\n".join(record["texts"])
+        document = self.bioc(record)
+        document["infons"] |= {"pmcid": f"PMC{rng.randint(1, 3)}"} if rng.random() < 0.5 else {}
+        return json.dumps(document)
+
+    def step(self, bench):
+        rng = self.rng
+        if rng.random() < 0.25 and (
+            held := self.files and bench.json("status", "--inputs")["files"]
+        ):
+            bench.run("remove", rng.choice(held)["path"])
+            return []
+        given = set()
+        for _ in range(rng.randint(1, 3) if self.files else 14):
+            place = rng.choice(["loose", "loose", "a.tar.gz", "b.zip"])
+            name = f"{rng.randint(1, 3)}.{rng.choice(['nxml', 'xml', 'txt', 'bioc.json'])}"
+            files = self.files.setdefault(place, {})
+            if len(files) > 2 and rng.random() < 0.2:
+                del files[rng.choice(list(files))]
+            files[name] = self.content(name)
+            write(f"loose/{name}", files[name]) if place == "loose" else archive(place, files)
+            given.add(place)
+        if rng.random() < 0.2:
+            given.add(medline("pubmed26n0001.xml.gz", self.citation(self.record(".xml"))).name)
+        model = ["--model", rng.choice(["default", "chemdner"])] if rng.random() < 0.15 else []
+        return [*sorted(given), *model]
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"), [*((History, o) for o in OPTIONS), *((SmallFiles, o) for o in OPTIONS[:4])]
+)
+def test_a_copy_that_applies_each_delta_equals_the_export(bench, monkeypatch, kind, options):
+    monkeypatch.setattr(intake, "FEW_FILES", 2 if kind is SmallFiles else 20)
+    history, copies = kind(options), {0: []}
     write("ids.txt", "1\n3\na|b\n")
     for _ in range(10):
         last = max(copies)

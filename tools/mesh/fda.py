@@ -40,7 +40,9 @@ def _key(name: str) -> str:
 def _bases(names: dict[str, list[str]]) -> list[str]:
     """A drug's name without its salt, as MeSH heads many drugs by their salt alone."""
     bases = [_SALTS.sub("", name) for name in names["inn"]]
-    return [b for b in bases if len(b) > 6 and not b.endswith(("ic", "ous", "yl")) and b not in _CATIONS]
+    return [
+        b for b in bases if len(b) > 6 and not b.endswith(("ic", "ous", "yl")) and b not in _CATIONS
+    ]
 
 
 def _concept(choices: list[list[str]], known: dict[str, str]) -> str:

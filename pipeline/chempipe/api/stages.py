@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 from chempipe import bundles
 from chempipe.errors import IncompleteError, UsageError
 from chempipe.export.destination import Destination
+from chempipe.locations import Location, is_url
 from chempipe.progress import count
 
 if TYPE_CHECKING:
@@ -49,13 +50,14 @@ class Stages:
         workers: int | None = None,
         mix_years: bool = False,
         text_fields: Sequence[str] = (),
+        input_format: str | None = None,
     ) -> "IngestSummary":
-        """Read files and folders into the corpus."""
+        """Read files, folders, archives and URLs into the corpus."""
         from chempipe.stages.ingest import ingest
 
         if not inputs:
             raise UsageError("There is nothing to ingest. Give a file or a folder.")
-        paths = list(map(as_path, inputs))
+        paths = list(map(_location, inputs))
         return _whole(
             ingest(
                 self.path,
@@ -63,6 +65,7 @@ class Stages:
                 workers=_workers(workers),
                 mix_years=mix_years,
                 text_fields=text_fields,
+                input_format=input_format,
             )
         )
 
@@ -84,6 +87,7 @@ class Stages:
         scheduler: str | None = None,
         mix_years: bool = False,
         text_fields: Sequence[str] = (),
+        input_format: str | None = None,
         out: str | Path = "annotations",
         changed_since: int | None = None,
         **options: Unpack[ExportOptions],
@@ -94,13 +98,14 @@ class Stages:
 
         summary = annotate(
             self.path,
-            list(map(as_path, inputs)),
+            list(map(_location, inputs)),
             Destination.parse(out, changed_since, **options),
             model=None if model is None else str(model),
             dictionary=_dictionary(dictionary),
             pool=Pool.choose(_workers(workers), gpus, scheduler),
             mix_years=mix_years,
             text_fields=text_fields,
+            input_format=input_format,
             task=_process_shard,
         )
         return _whole(summary)
@@ -123,13 +128,17 @@ class Stages:
         """Take inputs out of the corpus. The files themselves stay."""
         from chempipe.stages.remove import remove
 
-        return remove(self.path, list(map(as_path, inputs)))
+        return remove(self.path, list(map(_location, inputs)))
 
 
 def as_path(given: str | Path) -> Path:
     if given == "":  # which `Path` takes for the current folder
         raise UsageError("A path is empty. Give a file or a folder.")
     return Path(given)
+
+
+def _location(given: str | Path) -> Location:
+    return given if isinstance(given, str) and is_url(given) else as_path(given)
 
 
 def _dictionary(given: str | Path | None) -> Path | None:

@@ -6,6 +6,7 @@ import click
 
 from chempipe.cli import export_options, options, run_options
 from chempipe.export.destination import Destination
+from chempipe.locations import Location
 
 
 @click.command("annotate")
@@ -22,10 +23,11 @@ from chempipe.export.destination import Destination
 @click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that already exists.")
 @run_options.mix_years
 @run_options.text_fields
+@run_options.input_format
 @export_options.destination
 @options.as_json
 def command(
-    inputs: tuple[Path, ...],
+    inputs: tuple[Location, ...],
     corpus: Path,
     model: str | None,
     dictionary: Path | None,
@@ -34,6 +36,7 @@ def command(
     scheduler: str | None,
     mix_years: bool,
     text_fields: tuple[str, ...],
+    input_format: str | None,
     destination: Destination,
     as_json: bool,
 ) -> None:
@@ -60,6 +63,7 @@ def command(
         pool=Pool.choose(workers, gpus, scheduler),
         mix_years=mix_years,
         text_fields=text_fields,
+        input_format=input_format,
     )
     if done.run:
         export_options.say_exported(done, destination)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from chempipe.cli import options, run_options
+from chempipe.locations import Location
 from chempipe.progress import count, say
 
 
@@ -12,11 +13,11 @@ from chempipe.progress import count, say
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=run_options.INPUT)
 @options.corpus
 @options.as_json
-def command(inputs: tuple[Path, ...], corpus: Path, as_json: bool) -> None:
+def command(inputs: tuple[Location, ...], corpus: Path, as_json: bool) -> None:
     """Take inputs out of the corpus. The files themselves stay.
 
-    Give a file, a folder, or a name from `status --inputs`. The records that an input replaced or
-    deleted are live again.
+    Give a file, a folder, an archive, a URL, or a name from `status --inputs`. The records that an
+    input replaced or deleted are live again.
 
     \b
     Example:

@@ -8,9 +8,19 @@ from typing import Any, ClassVar, Protocol
 import click
 
 from chempipe.cli.options import Dictionary, NonEmptyPath, print_json
+from chempipe.formats.input_names import AUTOMATIC, FORMATS
+from chempipe.locations import is_url
 from chempipe.progress import count, say
 
-INPUT = NonEmptyPath(readable=False, path_type=Path)
+
+class _Input(NonEmptyPath):
+    """A path, or a URL, which stays a string."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value if is_url(str(value)) else super().convert(value, param, ctx)
+
+
+INPUT = _Input(readable=False, path_type=Path)
 
 model = click.option(
     "--model",
@@ -30,6 +40,11 @@ text_fields = click.option(
     metavar="NAME",
     multiple=True,
     help="The column or JSON field that holds the text. May be repeated.",
+)
+input_format = click.option(
+    "--input-format",
+    type=click.Choice([AUTOMATIC, *FORMATS]),
+    help="Read every INPUT as this.  [default: as it was last read, or else by its content]",
 )
 mix_years = click.option(
     "--mix-years", is_flag=True, help="Accept NLM files of more than one baseline year."

@@ -38,6 +38,7 @@ def command(corpus: Path, verify: bool, list_inputs: bool, as_json: bool) -> Non
     """
     from chempipe.corpus.ledger import Ledger
     from chempipe.corpus.live import resolve
+    from chempipe.corpus.members import ARCHIVE, files_of
     from chempipe.corpus.nlm import describe_gaps
     from chempipe.corpus.parquet import DamageError
     from chempipe.corpus.status import (
@@ -66,8 +67,10 @@ def command(corpus: Path, verify: bool, list_inputs: bool, as_json: bool) -> Non
             raise
     method, rejected = ledger.contents.method, rejected[:_REJECTIONS_SHOWN]
     inputs = [
-        {"name": i.source.name, "format": i.format, "records": i.rows, "path": i.source.path}
-        for i in (ledger.inputs() if list_inputs else [])
+        {"name": file.holder, "format": file.format, "records": file.rows, "path": file.path}
+        for input_ in (ledger.inputs() if list_inputs else [])
+        for file in files_of(ledger.root, input_)
+        if file.format != ARCHIVE
     ]
     if as_json:
         summary = {"run": ledger.contents.run, **counts, "model": method and method.model}

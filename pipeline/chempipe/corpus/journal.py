@@ -3,16 +3,19 @@
 import json
 import os
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import msgspec
 
 from chempipe.corpus.files import naming, replace_file
 from chempipe.errors import ChempipeError
 
-FORMAT = 1
 
-State = TypeVar("State")
+class Versioned(Protocol):
+    FORMAT: ClassVar[int]  # the version that is written; earlier ones are read as they are
+
+
+State = TypeVar("State", bound=Versioned)
 
 
 class Journal(Generic[State]):
@@ -25,7 +28,9 @@ class Journal(Generic[State]):
     def read(cls, path: Path, kind: type[State]) -> "Journal[State]":
         content = path.read_bytes()
         size = content.rfind(b"\n") + 1
-        return cls(path, decode(path, content[:size].splitlines(), kind), size)
+        state = decode(path, content[:size].splitlines(), kind)
+        # One of an earlier version is written anew before its first change.
+        return cls(path, state, size if content.startswith(b'{"format":%d,' % kind.FORMAT) else 0)
 
     def record(self, staging: Path, **changes: Any) -> None:
         """Set fields of the state. A dict is merged into its field, and None there drops a key."""
@@ -44,7 +49,7 @@ class Journal(Generic[State]):
 
     def compact(self, staging: Path) -> None:
         """Write the state as one line."""
-        line = _line({"format": FORMAT, **vars(self.state)})
+        line = _line({"format": self.state.FORMAT, **vars(self.state)})
         replace_file(staging, self.path, line)
         self._size = len(line)
 
@@ -54,10 +59,10 @@ def decode(path: Path, changes: list[bytes], kind: type[State]) -> State:
     try:
         for change in changes:
             _merge(fields, dict(json.loads(change)))
-        if fields.get("format", FORMAT) != FORMAT:
+        if fields.get("format", 1) not in range(1, kind.FORMAT + 1):
             raise ChempipeError(
-                f"{path}: it has format {fields['format']}, and this release reads format "
-                f"{FORMAT}. Upgrade chempipe."
+                f"{path}: it has format {fields['format']}, and this release reads up to "
+                f"{kind.FORMAT}. Upgrade chempipe."
             )
         return msgspec.convert(fields, kind)
     except (ValueError, TypeError, msgspec.ValidationError) as error:

@@ -18,7 +18,7 @@ from chempipe.corpus.records import Contents, Input, Mask, Mentions, Method, Sha
 from chempipe.errors import UsageError
 
 LEDGER = "chempipe-ledger.jsonl"
-KINDS = ("documents", "keys", "rejected", "mentions", "tags")
+KINDS = ("documents", "keys", "members", "rejected", "mentions", "tags")
 _RENAMED = {("default", "b62576bd0badb867"): "bc5cdr"}  # by name and checksum in release 0.1.0
 
 

@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 
 from chempipe.corpus.files import digest_of
 from chempipe.corpus.history import complete_retired_keys
-from chempipe.corpus.keys import VERSION_BITS
+from chempipe.corpus.keys import ARTICLE, NO_KEY, VERSION_BITS
 from chempipe.corpus.ledger import Ledger, Run
 from chempipe.corpus.parquet import find_fault, read_table, stage_table
 from chempipe.corpus.records import Array, Input, Mask, Shard
 
 LIVE, SUPERSEDED, DELETED = range(3)
+CITATION, FULL_TEXT, OTHER = range(3)
 EXCLUDED = "excluded"
 
 
@@ -51,6 +52,14 @@ def key_column(root: Path, input_: Input, name: str) -> pa.ChunkedArray:
     return read_table(root, input_.keys, [name])[name][: input_.rows]
 
 
+def kinds(root: Path, input_: Input) -> Array:
+    """For each record, whether it is a CITATION of PubMed's, a FULL_TEXT of PMC's, or OTHER."""
+    if not input_.partly_keyed:
+        return np.full(input_.rows, CITATION if input_.keyed else OTHER, np.int8)
+    keys = key_column(root, input_, "key").fill_null(NO_KEY).to_numpy()
+    return np.select([keys == NO_KEY, keys >= ARTICLE], [OTHER, FULL_TEXT], CITATION)
+
+
 def live_rows_with(
     root: Path, fates: Fates, input_: Input, ids: pa.StringArray
 ) -> list[tuple[Shard, Mask]]:
@@ -62,8 +71,11 @@ def live_rows_with(
 def resolve(ledger: Ledger, run: int | None = None) -> Fates:
     """The fate of every record now, or when `run` ended."""
     inputs = ledger.inputs(run)
-    fates = {i.source.key: np.full(i.rows, LIVE, np.int8) for i in inputs if not i.keyed}
-    return Fates(inputs=inputs, fates=fates | _apply(ledger.root, [i for i in inputs if i.keyed]))
+    fates = _apply(ledger.root, [i for i in inputs if i.keyed or i.partly_keyed])
+    fates |= {
+        i.source.key: np.full(i.rows, LIVE, np.int8) for i in inputs if i.source.key not in fates
+    }
+    return Fates(inputs=inputs, fates=fates)
 
 
 def _apply(root: Path, inputs: Sequence[Input]) -> dict[str, Array]:
@@ -71,10 +83,18 @@ def _apply(root: Path, inputs: Sequence[Input]) -> dict[str, Array]:
     starts = np.cumsum([0, *(input_.rows + input_.deletions for input_ in inputs)])
     keys, deletes = np.empty(starts[-1], np.int64), np.zeros(starts[-1], np.bool_)
     for input_, start, stop in zip(inputs, starts, starts[1:], strict=False):
-        keys[start:stop] = read_table(root, input_.keys, ["key"])["key"].to_numpy()
+        keys[start:stop] = (
+            read_table(root, input_.keys, ["key"])["key"].fill_null(NO_KEY).to_numpy()
+        )
         deletes[start + input_.rows : stop] = True
+    by_time = _by_time(root, inputs)
+    keys[: len(by_time)] = keys[by_time]
     order = keys.argsort(kind="stable")
-    keys, deletes = keys[order], deletes[order]
+    keys = keys[order]
+    if len(by_time):
+        early = order < len(by_time)
+        order[early] = by_time[order[early]]
+    deletes = deletes[order]
 
     followed = np.zeros(len(keys), np.bool_)
     followed[:-1] = keys[:-1] == keys[1:]
@@ -88,10 +108,25 @@ def _apply(root: Path, inputs: Sequence[Input]) -> dict[str, Array]:
     highest[:-1] = pmids[:-1] != pmids[1:]
     standing[standing.copy()] = highest
     ordered[standing] = LIVE
+    ordered[: keys.searchsorted(0)] = LIVE  # those with no key
 
     fates = np.empty_like(ordered)
     fates[order] = ordered
     return {i.source.key: fates[s : s + i.rows] for i, s in zip(inputs, starts, strict=False)}
+
+
+def _by_time(root: Path, inputs: Sequence[Input]) -> Array:
+    """The events before NLM's, in the order ingested, since a bundle has files of many runs."""
+    loose = [input_ for input_ in inputs if not input_.source.nlm]
+    if not any(input_.bundle for input_ in loose):
+        return np.empty(0, np.intp)
+    orders = [
+        read_table(root, input_.keys, ["order"])["order"].to_numpy()
+        if input_.bundle
+        else np.full(input_.rows + input_.deletions, input_.source.order)
+        for input_ in loose
+    ]
+    return np.concatenate(orders).argsort(kind="stable")
 
 
 def publish(run: Run) -> Fates:

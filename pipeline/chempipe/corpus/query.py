@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from chempipe.corpus.ledger import Ledger
 from chempipe.corpus.live import live_rows_with, resolve
 from chempipe.corpus.mentions import ANNOTATED, read_mentions
-from chempipe.corpus.parquet import read_table
 from chempipe.corpus.records import Mask, Shard
+from chempipe.corpus.shards import read_documents
 from chempipe.schema import DOCUMENT
 
 # `mentions` is null for a document that is not annotated yet.
@@ -28,7 +28,7 @@ def read_shard(
 ) -> pa.Table:
     """These rows of a shard, with these columns of `LIVE_DOCUMENT`."""
     stored = [name for name in columns if name != "mentions"]
-    documents = read_table(ledger.root, shard.file, stored or ["id"])
+    documents = read_documents(ledger.root, shard, stored or ["id"])
     record = ledger.mentions(shard) if "mentions" in columns else None
     annotated = read_mentions(ledger.root, record.file) if record else ANNOTATED.empty_table()
     schema = pa.schema([LIVE_DOCUMENT.field(name) for name in columns])

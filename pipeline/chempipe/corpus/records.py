@@ -2,7 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import numpy.typing as npt
@@ -20,39 +20,59 @@ class Shard:
     rows: int
     text_bytes: int
     file: Stored
+    has_license: bool = False  # the column, which release 0.1.0 did not store
 
 
 @dataclass(frozen=True, kw_only=True)
 class Source:
-    """Where an input came from, and its place among the others."""
+    """Where an input came from, and its place among the others. See `members.File` too."""
 
     name: str  # unique in the corpus, and safe in a file's name
-    path: str
+    path: str  # of a bundle, the folder that holds all its files
     nlm: str | None  # such as pubmed26n0001
     run: int
     position: int  # within the run
-    size: int
-    times: tuple[int, int]  # modified and changed: while they and the size hold, it is not read
+    size: int = 0
+    stamp: str = ""
+    times: tuple[int, int] | None = None  # the stamp, as release 0.1.0 stored it
+    archive: str = ""
+    input_format: str = ""
     text_fields: tuple[str, ...] = ()  # the `--text-field`s that it is read with
 
     @property
     def key(self) -> str:
         return f"{self.name}@{self.run}"
 
+    @property
+    def order(self) -> int:
+        """A number that is higher for what was ingested later."""
+        return self.order_of(self.run, self.position)
+
+    @staticmethod
+    def order_of(run: int, position: int) -> int:
+        return run << 32 | position
+
 
 @dataclass(frozen=True, kw_only=True)
 class Input:
+    """One file, or a bundle of small files that share shards."""
+
     source: Source
     sha256: str
     format: str
-    keyed: bool
+    keyed: bool  # whether all its records are PubMed's, which replace one another
+    partly_keyed: bool = False  # whether, otherwise, some of them have keys
     shards: list[Shard]
     keys: Stored
     keys_version: int = 1
     deletions: int
     rejected: int
     rejections: Stored | None
-    retired: int | None = None  # the run that replaced or removed it; only its keys then remain
+    digest: int = 0
+    bundle: bool = False
+    members: Stored | None = None  # a bundle's files; once it is retired, those that left with it
+    file_count: int = 1
+    retired: int | None = None  # the run that replaced or removed it; its text has then gone
 
     @property
     def rows(self) -> int:
@@ -60,10 +80,11 @@ class Input:
 
     @property
     def files(self) -> list[Stored]:
+        lasting = [self.keys, *filter(None, [self.members])]
         if self.retired:
-            return [self.keys]
+            return lasting
         rejections = [self.rejections] if self.rejections else []
-        return [self.keys, *rejections, *(shard.file for shard in self.shards)]
+        return [*lasting, *rejections, *(shard.file for shard in self.shards)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +115,8 @@ class Tags:
 
 @dataclass(kw_only=True)
 class Contents:
+    FORMAT: ClassVar[int] = 2  # in version 1, every field that has a default may be missing
+
     id: str
     run: int = 0
     method: Method | None = None

@@ -1,75 +1,89 @@
-"""One input file into staged Parquet shards. This is the work that `ingest` does in parallel."""
+"""An input's tables: staging its shards, keys and rejections, and reading its documents."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.corpus.files import checksum
-from chempipe.corpus.keys import KEYS, KEYS_VERSION, deletion_keys, record_keys, stage_keys
-from chempipe.corpus.parquet import stage_table
+from chempipe.corpus.keys import KEYS_VERSION, stage_keys
+from chempipe.corpus.members import File, with_members, with_only_file
+from chempipe.corpus.parquet import read_table, stage_table
 from chempipe.corpus.records import Array, Input, Shard, Source
-from chempipe.errors import InputError
-from chempipe.formats.read import Rejection, read
+from chempipe.formats.read import KEYED
 
 # A shard ends with the reader's batch that reaches either.
 SHARD_ROWS = 5000
 SHARD_TEXT_BYTES = 8_000_000
+_BUNDLE_STRETCH = 2  # a bundle is planned as one shard before its text is known, so it has slack
 
-_REPEATING = ["shard", "journal", "language", "passages.list.element.section"]
-_MD5 = re.compile(rb"\)\s*=\s*([0-9a-f]{32})\b|^\W*([0-9a-f]{32})\b", re.IGNORECASE)
+# A bundle's rejections also have `file`, and its rejections and keys have that file's `order`.
+REJECTIONS = pa.schema([("place", pa.string()), ("reason", pa.string())])
 
-
-@dataclass(frozen=True, kw_only=True)
-class IngestJob:
-    source: Source
-    given: Path  # as the user named it, for messages and to find its .md5
-    staging: Path
+_REPEATING = ["shard", "journal", "language", "license", "passages.list.element.section"]
 
 
-def ingest_file(job: IngestJob) -> Input:
-    source, path = job.source, Path(job.source.path)
-    _check_md5(path, job.given)
-    sha256 = checksum(path)
+def stage_shards(
+    staging: Path, source: Source, batches: Iterable[pa.RecordBatch], bundle: bool
+) -> list[Shard]:
+    """Cut batches of `schema.DOCUMENT` into shards."""
     shards: list[Shard] = []
-    keys, deleted, rejected = [KEYS.empty_table()], list[tuple[str, int]](), list[Rejection]()
     waiting: list[pa.RecordBatch] = []
-    text_bytes = 0
-    for batch in read(path, source.text_fields):
-        deleted += batch.deleted
-        rejected += batch.rejected
-        for documents in filter(len, batch.documents.to_batches()):
-            keys.append(record_keys(documents, batch.keyed))
-            waiting.append(documents)
-            texts = documents["passages"].flatten().field("text")
-            text_bytes += pc.sum(pc.binary_length(texts), min_count=0).as_py()
-        if sum(map(len, waiting)) >= SHARD_ROWS or text_bytes >= SHARD_TEXT_BYTES:
-            shards.append(_stage_shard(job, len(shards), waiting, text_bytes))
-            waiting, text_bytes = [], 0
+    rows = size = 0
+    for batch in filter(len, batches):
+        waiting.append(batch)
+        rows += len(batch)
+        texts = batch["passages"].flatten().field("text")
+        size += pc.sum(pc.binary_length(texts), min_count=0).as_py()
+        if _fill(rows, size) >= (_BUNDLE_STRETCH if bundle else 1):
+            shards.append(_stage_shard(staging, source, len(shards), waiting, size))
+            waiting, rows, size = [], 0, 0
     if waiting:
-        shards.append(_stage_shard(job, len(shards), waiting, text_bytes))
+        shards.append(_stage_shard(staging, source, len(shards), waiting, size))
+    return shards
 
-    keys.append(deletion_keys(deleted))
-    key_table = pa.concat_tables(keys)
-    rejections = None
-    if rejected:
-        rows = [{"place": _valid(r.place), "reason": _valid(r.reason)} for r in rejected]
-        rejections = stage_table(job.staging, f"rejected/{source.name}", pa.Table.from_pylist(rows))
-    return Input(
+
+def stage_input(
+    staging: Path,
+    source: Source,
+    shards: list[Shard],
+    keys: pa.Table,
+    rejections: pa.Table,
+    files: Sequence[File],
+    bundle: bool,
+) -> Input:
+    """Stage the rest of an input's tables, and describe it for the ledger."""
+    keyed = not bundle and files[0].format in KEYED
+    name = source.name
+    input_ = Input(
         source=source,
-        sha256=sha256,
-        format=batch.format,
-        keyed=batch.keyed,
+        sha256="",
+        format="",
+        keyed=keyed,
+        partly_keyed=not keyed and keys["key"].null_count < len(keys),
         shards=shards,
-        keys=stage_keys(job.staging, source.name, key_table),
+        keys=stage_keys(staging, name, keys),
         keys_version=KEYS_VERSION,
-        deletions=len(deleted),
-        rejected=len(rejected),
-        rejections=rejections,
+        deletions=sum(file.deletions for file in files),
+        rejected=len(rejections),
+        rejections=stage_table(staging, f"rejected/{name}", rejections) if rejections else None,
     )
+    return with_members(input_, staging, files) if bundle else with_only_file(input_, files[0])
+
+
+def fill(*inputs: Input) -> float:
+    """How many shards these inputs would fill together."""
+    rows = sum(max(input_.rows, input_.file_count) for input_ in inputs)
+    return _fill(rows, sum(shard.text_bytes for input_ in inputs for shard in input_.shards))
+
+
+def read_documents(root: Path, shard: Shard, columns: Sequence[str]) -> pa.Table:
+    """Columns of a shard. Release 0.1.0 stored no `license`, which reads as unknown."""
+    if shard.has_license or "license" not in columns:
+        return read_table(root, shard.file, columns)
+    table = read_table(root, shard.file, [name for name in columns if name != "license"] or ["id"])
+    return table.append_column("license", pa.nulls(len(table), pa.string())).select(columns)
 
 
 def addresses(key: str, rows: Array) -> dict[str, pa.Array]:
@@ -77,34 +91,17 @@ def addresses(key: str, rows: Array) -> dict[str, pa.Array]:
     return {"shard": pa.repeat(key, len(rows)), "row": pa.array(rows.astype(np.int32))}
 
 
-def _stage_shard(job: IngestJob, number: int, batches: list[pa.RecordBatch], size: int) -> Shard:
+def _fill(rows: int, text_bytes: int) -> float:
+    return max(rows / SHARD_ROWS, text_bytes / SHARD_TEXT_BYTES)
+
+
+def _stage_shard(
+    staging: Path, source: Source, number: int, batches: list[pa.RecordBatch], size: int
+) -> Shard:
     documents = pa.Table.from_batches(batches)
-    name = f"{job.source.name}-{number:03}"
-    key = f"{name}@{job.source.run}"
+    name = f"{source.name}-{number:03}"
+    key = f"{name}@{source.run}"
     columns = dict(zip(documents.column_names, documents.columns, strict=True))
     table = pa.table(addresses(key, np.arange(len(documents))) | columns)
-    file = stage_table(job.staging, f"documents/{name}", table, use_dictionary=_REPEATING)
-    return Shard(name=name, key=key, rows=len(table), text_bytes=size, file=file)
-
-
-def _check_md5(path: Path, given: Path) -> None:
-    sidecars = (file.with_name(f"{file.name}.md5") for file in (given, path))
-    sidecar = next(filter(_exists, sidecars), None)
-    if not sidecar:
-        return
-    found = _MD5.search(sidecar.read_bytes())
-    if not found:
-        raise InputError(f"{sidecar}: it holds no MD5 checksum. Download it again, or delete it.")
-    if (found[1] or found[2]).decode().lower() != checksum(path, "md5"):
-        raise InputError(f"{path}: it fails the checksum in {sidecar.name}. Download both again.")
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # the name is too long once it has the suffix
-        return False
-
-
-def _valid(text: str) -> str:
-    return text.encode(errors="backslashreplace").decode()
+    file = stage_table(staging, f"documents/{name}", table, use_dictionary=_REPEATING)
+    return Shard(name=name, key=key, rows=len(table), text_bytes=size, file=file, has_license=True)

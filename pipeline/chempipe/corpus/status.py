@@ -29,7 +29,7 @@ class Counts:
 def count_records(ledger: Ledger, fates: Fates) -> Counts:
     inputs = fates.inputs
     return Counts(
-        inputs=len(inputs),
+        inputs=sum(input_.file_count for input_ in inputs),
         shards=sum(len(input_.shards) for input_ in inputs),
         read=sum(input_.rows + input_.rejected for input_ in inputs),
         documents=fates.count(LIVE),
@@ -52,7 +52,12 @@ def missing_nlm_files(ledger: Ledger) -> list[str]:
 def rejections(ledger: Ledger, input_: Input) -> list[str]:
     """Each record of an input that was set aside, with its reason."""
     rows = read_table(ledger.root, input_.rejections).to_pylist() if input_.rejections else []
-    return [f"{input_.source.path}: {row['place']} was rejected: {row['reason']}." for row in rows]
+    path = input_.source.path
+    return [describe_rejection(row.get("file", path), row["place"], row["reason"]) for row in rows]
+
+
+def describe_rejection(path: str, place: str, reason: str) -> str:
+    return f"{path}: {place} was rejected: {reason}."
 
 
 def find_faults(ledger: Ledger, thorough: bool) -> list[str]:
@@ -89,5 +94,6 @@ def find_unfinished(ledger: Ledger) -> list[str]:
 
 
 def _needed_files(ledger: Ledger) -> list[Stored]:
-    history = {i.keys for i in ledger.contents.inputs.values()} - {i.keys for i in ledger.inputs()}
+    history = {file for i in ledger.contents.inputs.values() if i.retired for file in i.files}
+    history -= {file for input_ in ledger.inputs() for file in input_.files}
     return [file for file in ledger.files() if file not in history]

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.corpus.ledger import Ledger
-from chempipe.corpus.live import Fates, by_shard, key_column
+from chempipe.corpus.live import CITATION, Fates, by_shard, key_column, kinds
 from chempipe.corpus.records import Array
 from chempipe.formats.write.strings import safe_ids
 
@@ -18,21 +18,26 @@ def count_earlier_uses(ledger: Ledger, fates: Fates) -> dict[str, Array]:
     others = [input_ for input_ in fates.inputs if not input_.keyed]
     if not others:
         return {}
-    columns = [key_column(ledger.root, input_, "id").combine_chunks() for input_ in others]
-    encoded = pa.concat_arrays([safe_ids(column) for column in columns]).dictionary_encode()
+    columns, counted, cited = [], [], []
+    for input_ in fates.inputs:
+        ids, live = key_column(ledger.root, input_, "id"), fates.live(input_)
+        citations = kinds(ledger.root, input_) == CITATION
+        cited += ids.filter(live & citations).chunks
+        if not input_.keyed:
+            counted.append(live & ~citations)
+            columns.append(safe_ids(ids.filter(counted[-1]).combine_chunks()))
+    encoded = pa.concat_arrays(columns).dictionary_encode()
     numbers = encoded.indices.to_numpy()
 
     order = numbers.argsort(kind="stable")
     uses = np.empty(len(numbers), np.int32)
     uses[order] = np.arange(len(order)) - numbers[order].searchsorted(numbers[order])
-
-    cited = [
-        key_column(ledger.root, i, "id").filter(fates.live(i)) for i in fates.inputs if i.keyed
-    ]
-    pmids = pa.chunked_array([chunk for column in cited for chunk in column.chunks], pa.string())
+    pmids = pa.chunked_array(cited, pa.string())
     uses += np.isin(numbers, pc.index_in(pmids, encoded.dictionary).drop_null().to_numpy())
 
-    parts = np.split(uses, np.cumsum([input_.rows for input_ in others])[:-1])
+    by_row = np.zeros(sum(map(len, counted)), np.int32)
+    by_row[np.concatenate(counted)] = uses
+    parts = np.split(by_row, np.cumsum([input_.rows for input_ in others])[:-1])
     return {
         shard.key: part
         for input_, whole in zip(others, parts, strict=True)

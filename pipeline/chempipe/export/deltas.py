@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from chempipe.corpus.history import outline_column
 from chempipe.corpus.keys import KEYS_VERSION
 from chempipe.corpus.ledger import Ledger
-from chempipe.corpus.live import Fates, by_shard, key_column, resolve
+from chempipe.corpus.live import CITATION, OTHER, Fates, by_shard, key_column, kinds, resolve
 from chempipe.corpus.parquet import find_fault, read_table
 from chempipe.corpus.records import Array, Input, Mask
 from chempipe.corpus.unique_ids import count_earlier_uses
@@ -27,7 +27,7 @@ from chempipe.formats.write.strings import concat
 _RECORDS = pa.schema(
     [
         ("id", pa.string()),  # as exported, before a full text is cut into passages
-        ("origin", pa.int32()),  # 0 for all of PubMed's files, and else a number for the input
+        ("origin", pa.int32()),  # CITATION or FULL_TEXT for a keyed record, else its input's number
         ("hash", pa.uint64()),  # of the origin, and of all that is exported but the mentions
         ("passages", pa.int32()),  # how many, where the export depends on that
     ]
@@ -104,8 +104,8 @@ class _Export:
 
     def _batch(self, input_: Input, rows: Mask) -> pa.RecordBatch:
         options, rows = self._options, rows & self._selection.choose(input_)
-        origin = 0 if input_.keyed else self._origins[input_.source.name]
-        origins = np.full(rows.sum(), origin, np.int32)
+        origins = kinds(self._root, input_)[rows].astype(np.int32)
+        origins[origins == OTHER] = self._origins[input_.source.name]
         column = "text_hash" if options.text_only else "record_hash"
         hashes = key_column(self._root, input_, column).to_numpy()[rows]
         hashes += _MIXERS[0] * origins.astype(np.uint64)
@@ -139,7 +139,7 @@ class _Changes:
         selection: Selection,
     ) -> None:
         inputs = {input_.source.key: input_ for input_ in before.inputs + now.inputs}
-        origins = {i.source.name: number for number, i in enumerate(inputs.values(), 1)}
+        origins = {i.source.name: number for number, i in enumerate(inputs.values(), OTHER)}
         old, new = (_Export(ledger, selection, origins, fates) for fates in (before, now))
         self._now, self._new, self._by_passage = now, new, selection.options.by_passage
 
@@ -174,8 +174,8 @@ class _Changes:
         changed = pc.unique(self._changed["id"])
         deleted = without_passage(deleted) if self._by_passage else deleted
         others = deleted.filter(pc.invert(pc.is_in(deleted, changed)))
-        # PubMed's files have one live record a PMID, so a day's update reads no other of them.
-        everywhere = len(others) or self._changed["origin"].to_numpy().any()
+        # One citation is live for each PMID, so a day's update reads no other of PubMed's files.
+        everywhere = len(others) or (self._changed["origin"].to_numpy() != CITATION).any()
         inputs = {
             input_.source.key: input_
             for input_ in self._now.inputs

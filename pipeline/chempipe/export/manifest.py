@@ -5,11 +5,11 @@ import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 
-from chempipe.corpus.journal import FORMAT, Journal, decode
+from chempipe.corpus.journal import Journal, decode
 from chempipe.errors import ChempipeError
 from chempipe.formats.write.options import Options
 
@@ -37,6 +37,8 @@ class Exported:
 
 @dataclass(kw_only=True)
 class Holdings:
+    FORMAT: ClassVar[int] = 1
+
     corpus: str  # its id
     changed_since: int | None = None
     formats: dict[str, Options] = field(default_factory=dict)
@@ -71,7 +73,7 @@ def exported_names(folder: Path, corpus: str | None = None) -> set[str]:
 
 
 def encode_manifest(holdings: Holdings, summary: dict[str, Any]) -> bytes:
-    fields = {"generator": "chempipe", "format": FORMAT, **summary, **vars(holdings)}
+    fields = {"generator": "chempipe", "format": holdings.FORMAT, **summary, **vars(holdings)}
     fields["files"] = dict(sorted(holdings.files.items()))
     del fields["replacing"]
     return _sealed(msgspec.to_builtins(fields))

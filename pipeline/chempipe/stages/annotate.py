@@ -12,6 +12,7 @@ from chempipe.corpus.mentions import Need, find_needs
 from chempipe.corpus.parquet import find_fault
 from chempipe.corpus.records import Mentions, Method, Shard
 from chempipe.export.destination import Destination
+from chempipe.locations import Location
 from chempipe.progress import count, progress, say, speed
 from chempipe.stages.export import ExportSummary
 from chempipe.stages.exporter import Exporter, Totals, opening
@@ -44,7 +45,7 @@ class AnnotateSummary(ExportSummary):
 
 def annotate(
     corpus: Path,
-    inputs: Sequence[Path],
+    inputs: Sequence[Location],
     destination: Destination,
     *,
     model: str | None = None,
@@ -52,6 +53,7 @@ def annotate(
     pool: Pool,
     mix_years: bool = False,
     text_fields: Sequence[str] = (),
+    input_format: str | None = None,
     task: Task = process_shard,
 ) -> AnnotateSummary:
     """Ingest the inputs, annotate what is not annotated yet, and export.
@@ -63,7 +65,9 @@ def annotate(
     with changing(corpus, create=bool(inputs)) as run:
         method = choose_method(run, model, dictionary)
         with opening(run, destination, method) as target:
-            ingested = ingest_files(run, inputs, pool, failures, mix_years, text_fields)
+            ingested = ingest_files(
+                run, inputs, pool, failures, mix_years, text_fields, input_format
+            )
             totals = Totals(format=target.selections[0].options.format)
             if run.contents.run or not failures:  # or no input could be read into a new corpus
                 begun = time.monotonic()

@@ -12,6 +12,7 @@ from chempipe.corpus.mentions import ANNOTATED, Need, borrow, read_mentions, sta
 from chempipe.corpus.parquet import Stored, find_fault, read_table
 from chempipe.corpus.query import with_mentions
 from chempipe.corpus.records import Mask, Mentions, Method, Shard
+from chempipe.corpus.shards import read_documents
 from chempipe.export.shard_files import Request, StagedExport, stage_export
 from chempipe.formats.write.writer import EARLIER_USES, columns_for
 from chempipe.schema import DOCUMENT, TAGS
@@ -106,7 +107,7 @@ def tables_for(
 def _read_documents(job: ShardJob) -> pa.Table:
     """The columns that the job needs."""
     wanted = {"passages", *(name for r in job.requests for name in columns_for(r.options))}
-    return read_table(job.root, job.shard.file, [n for n in DOCUMENT.names if n in wanted])
+    return read_documents(job.root, job.shard, [n for n in DOCUMENT.names if n in wanted])
 
 
 def _read_mentions(job: ShardJob) -> pa.Table:

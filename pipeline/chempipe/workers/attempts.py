@@ -68,10 +68,16 @@ def attempt(function: Callable[[Job], Result], job: Job) -> Result | Failure:
     except ChempipeError as error:
         return Failure(reason=str(error), expected=True, fatal=isinstance(error, SetupError))
     except OSError as error:
-        fatal = error.errno in _FULL
-        return Failure(reason=describe(error), fatal=fatal, traceback=traceback.format_exc())
+        return Failure(
+            reason=describe(error), fatal=is_full(error), traceback=traceback.format_exc()
+        )
     except Exception as error:
         return Failure(reason=f"{type(error).__name__}: {error}", traceback=traceback.format_exc())
+
+
+def is_full(error: Exception) -> bool:
+    """Whether an error says that nothing more can be written."""
+    return isinstance(error, OSError) and error.errno in _FULL
 
 
 def worth_retrying(outcome: object) -> bool:

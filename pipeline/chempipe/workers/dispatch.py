@@ -1,9 +1,10 @@
 """Jobs onto a Dask cluster, and their outcomes back, whatever happens to the workers."""
 
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from functools import partial
+from itertools import islice, starmap
 
 from distributed import Client, Future, KilledWorker, as_completed
 
@@ -15,15 +16,15 @@ _HOPELESS = 20  # jobs in a row whose workers died
 
 
 def dispatch(
-    client: Client, function: Callable[[Job], Result], jobs: Sequence[Job]
+    client: Client, function: Callable[[Job], Result], jobs: Iterable[Job], ahead: int | None = None
 ) -> Iterator[tuple[int, Result | Failure]]:
-    """Yield each job's index and outcome.
+    """Yield each job's index and outcome. At most `ahead` jobs are taken before they are done.
 
     Dask moves a job when its worker dies, and gives up if that happens again. It may then blame a
     job that only stood next to the culprit, so each of those has a last try alone.
     """
     suspects, in_a_row = [], 0
-    for index, outcome in _outcomes(client, function, jobs, range(len(jobs))):
+    for index, job, outcome in _outcomes(client, function, enumerate(jobs), ahead):
         in_a_row = in_a_row + 1 if outcome is _DIED else 0
         if in_a_row == _HOPELESS:
             raise ChempipeError(
@@ -31,26 +32,33 @@ def dispatch(
                 "is kept: run the command again with fewer workers."
             )
         if outcome is _DIED:
-            suspects.append(index)
+            suspects.append((index, job))
         else:
             yield index, outcome
-    for index in suspects:
-        yield from _outcomes(client, function, jobs, [index])
+    for suspect in suspects:
+        for index, _, outcome in _outcomes(client, function, iter([suspect]), None):
+            yield index, outcome
 
 
 def _outcomes(
-    client: Client, function: Callable[[Job], Result], jobs: Sequence[Job], chosen: Iterable[int]
-) -> Iterator[tuple[int, Result | Failure]]:
+    client: Client,
+    function: Callable[[Job], Result],
+    waiting: Iterator[tuple[int, Job]],
+    ahead: int | None,
+) -> Iterator[tuple[int, Job, Result | Failure]]:
     name = f"{function.__name__}-{uuid.uuid4().hex}"
 
-    def submit(index: int, tries: int = 1) -> Future:
+    jobs: dict[int, Job] = {}
+
+    def submit(index: int, job: Job, tries: int = 1) -> Future:
+        jobs[index] = job
         # Bound in, the job is opaque: Dask would otherwise search all through it for futures.
-        task = partial(attempt, function, jobs[index])
+        task = partial(attempt, function, job)
         return client.submit(task, key=(name, index, tries), priority=-index)
 
     # Not `with_results`, which waits for ever if a result is lost and making it again fails.
     running = as_completed(loop=client.loop)
-    running.update(map(submit, chosen))
+    running.update(starmap(submit, islice(waiting, ahead)))
     for future in running:
         _, index, tries = future.key
         try:
@@ -67,6 +75,7 @@ def _outcomes(
             ) from None
         future.release()  # or Dask would do it again, were its worker to die
         if outcome is not _DIED and worth_retrying(outcome) and tries < ATTEMPTS:
-            running.add(submit(index, tries + 1))
+            running.add(submit(index, jobs[index], tries + 1))
         else:
-            yield index, outcome
+            running.update(starmap(submit, islice(waiting, 1)))
+            yield index, jobs.pop(index), outcome

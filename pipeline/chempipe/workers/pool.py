@@ -1,15 +1,18 @@
 """Running one function over many jobs: here, on threads, or on Dask's workers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, islice
 
 from chempipe.errors import ChempipeError, UsageError
 from chempipe.workers.attempts import Failure, Job, Result, persist
 from chempipe.workers.devices import choose_gpus, default_workers, is_default_gpu, share_out
 from chempipe.workers.limits import allowed_cores
+
+_AHEAD = 3  # jobs for each worker
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,20 +42,29 @@ class Pool:
 
     @contextmanager
     def processes(
-        self, function: Callable[[Job], Result], jobs: Sequence[Job], large: bool
+        self, function: Callable[[Job], Result], jobs: Iterable[Job], large: bool
     ) -> Iterator[Iterator[tuple[int, Result | Failure]]]:
-        """Yield each job's index and outcome as it ends. Small work stays in this process."""
+        """Yield each job's index and outcome as it ends. Small work stays in this process.
+
+        Jobs that come from an iterator are taken only a few ahead of the workers.
+        """
         other_gpu = self.gpus and not is_default_gpu(self.gpus[0])
-        if not jobs or not (self.scheduler or self.workers or other_gpu or (large and jobs[1:])):
-            yield _checked(enumerate(persist(function, job) for job in jobs))
+        rest = iter(jobs)
+        first = list(islice(rest, 2))
+        if not first or not (self.scheduler or self.workers or other_gpu or (large and first[1:])):
+            yield _checked(enumerate(persist(function, job) for job in chain(first, rest)))
             return
         from chempipe.workers.cluster import existing_cluster, own_cluster
         from chempipe.workers.dispatch import dispatch
 
-        size = min(self.workers or default_workers(self.gpus), len(jobs))
+        size = self.workers or default_workers(self.gpus)
+        first += islice(rest, max(size - len(first), 0))
+        size = min(size, len(first))
         devices = share_out(self.gpus, size)
         with existing_cluster(self.scheduler) if self.scheduler else own_cluster(devices) as client:
-            yield _checked(dispatch(client, function, jobs))
+            busy = len(client.nthreads()) if self.scheduler else size
+            ahead = None if isinstance(jobs, Sequence) else _AHEAD * max(busy, 2)
+            yield _checked(dispatch(client, function, chain(first, rest), ahead))
 
     @contextmanager
     def threads(

@@ -35,7 +35,7 @@ def test_xml_keeps_text_offsets_annotations_and_relations(load):
     result = load(biocxml.dumps(collection()))
     assert (result.format, result.keyed) == ("bioc-xml", False)
     (document,) = result.documents
-    assert (document["id"], document["pmid"], document["pmcid"]) == ("doc", "12", "PMC34")
+    assert (document["id"], document["pmid"], document["pmcid"]) == ("12", "12", "PMC34")
     assert [(p["offset"], p["section"], p["text"]) for p in document["passages"]] == [
         (3, "title", "Aspirin and β-carotene."),
         (90, "", " Two\n lines "),

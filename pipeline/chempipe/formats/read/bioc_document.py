@@ -1,7 +1,7 @@
 """A BioC document, in the shape that BioC JSON gives it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from chempipe.formats.read.languages import pubmed_language
@@ -12,6 +12,7 @@ from chempipe.formats.read.records import (
     RecordError,
     Relation,
     pmc_id,
+    pmc_version,
     whole_number,
     year_in,
 )
@@ -47,10 +48,17 @@ def document(node: Node) -> Document:
     infons = _infons(node)
     about = dict(passages[0].infons if passages else ()) | infons
     about |= {key: _text(node[key]) for key in ("pmid", "pmcid", "journal") if node.get(key)}
+    pmid = _first(about, "pmid", "article-id_pmid")
+    pmcid = pmc_id(_first(about, "pmcid", "article-id_pmcid", "article-id_pmc"))
+    pmcid = pmcid or pmc_version(id_)[0]
+    version = pmc_version(about.get("article-id_pmcid-ver") or id_)[1]
+    if is_full_text(id_, pmcid, passages) or pmcid == f"PMC{id_}":
+        id_ = pmid or pmcid or id_
     return Document(
         id_,
-        pmid=_first(about, "pmid", "article-id_pmid"),
-        pmcid=pmc_id(_first(about, "pmcid", "article-id_pmc")),
+        pmid=pmid,
+        pmcid=pmcid,
+        version=version or 1,
         year=year_in(about.get("year")),
         journal=_first(about, "journal"),
         language=pubmed_language(_first(about, "language")),
@@ -67,7 +75,14 @@ def document(node: Node) -> Document:
             for index, owner in owners
             for child in _children(owner, "relations")
         ],
+        license=_first(infons, "license") or _first(about, "license"),
     )
+
+
+def is_full_text(id_: str, pmcid: str | None, passages: Sequence[Passage]) -> bool:
+    """Whether a document is an article of PMC's, and not just its citation or one passage of it."""
+    whole = len(passages) > 2 or any(p.section not in ("title", "abstract") for p in passages)
+    return bool(pmcid) and whole and "#" not in id_
 
 
 def _passages(node: Node) -> Iterator[tuple[Passage, list[Node]]]:

@@ -4,10 +4,10 @@ The bioc library's reader cannot be told how to treat entities, long texts or on
 """
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from chempipe.formats.read import bioc_document
 from chempipe.formats.read.records import Record, attempt
+from chempipe.formats.read.streams import Member
 from chempipe.formats.read.xml_stream import Element, elements, flatten
 
 # Each element that may repeat, and the deepest that BioC nests them.
@@ -15,8 +15,8 @@ _LISTS = ("passage", "sentence", "annotation", "relation", "location", "node")
 _DEPTH = 4
 
 
-def records(path: Path) -> Iterator[Record]:
-    for element in elements(path, ("document",)):
+def records(member: Member) -> Iterator[Record]:
+    for element in elements(member, ("document",)):
         yield attempt(bioc_document.document, _node(element, _DEPTH), f"line {element.sourceline}")
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
 from shlex import quote
 
 from chempipe.formats.read.cells import detail, identifier, is_missing, is_running_text
@@ -31,6 +30,7 @@ _SYNONYMS = {
     "abstracttext": "abstract",
     "abstractnote": "abstract",
     "publicationyear": "year",
+    "licence": "license",
 }
 # Fields that can look like prose, but describe the article and are no part of it.
 _BIBLIOGRAPHIC = re.compile(
@@ -53,8 +53,8 @@ class FieldReader:
     `text_fields` are the user's choice of fields. A record that has none of them is read as usual.
     """
 
-    def __init__(self, path: Path, text_fields: Sequence[str] = ()) -> None:
-        self._path = path
+    def __init__(self, name: str, text_fields: Sequence[str] = ()) -> None:
+        self._name = name
         self.chosen = tuple(dict.fromkeys(map(canonical, text_fields)))
         self._with_text = 0
         self._unread: dict[str, None] = {}  # the fields that hold running text, as spelled
@@ -91,6 +91,7 @@ class FieldReader:
             language=pubmed_language(detail(fields.get("language"))),
             doi=ids.get("doi"),
             passages=passages,
+            license=detail(fields.get("license")),
         )
 
     def finish(self) -> None:
@@ -104,7 +105,7 @@ class FieldReader:
                 f"it has no abstract, but there is running text in {names}. To read that, give "
                 f"{options}. To read the titles alone, give --text-field title."
             )
-        say(f"{self._path}: the text in {names} is not read. --text-field chooses what is.")
+        say(f"{self._name}: the text in {names} is not read. --text-field chooses what is.")
 
     def _look_for_text(self, record: Mapping[str, object], read: Mapping[str, str]) -> None:
         for spelled, value in record.items():

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from chempipe.formats.read.jats_text import running_text, simplify
 from chempipe.formats.read.languages import pubmed_language
@@ -14,16 +13,19 @@ from chempipe.formats.read.records import (
     RecordError,
     attempt,
     pmc_id,
+    pmc_version,
     squeeze,
     year_in,
 )
-from chempipe.formats.read.streams import file_id
+from chempipe.formats.read.streams import Member, file_id
 from chempipe.formats.read.xml_stream import Element, elements, flatten
 
 ROOTS = ("article", "articles", "pmc-articleset", "OAI-PMH")
 
 _META = "front/article-meta/"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_LINK = "{http://www.w3.org/1999/xlink}href"
+_CREATIVE_COMMONS = re.compile(r"creativecommons\.org/")
 _TEXT_BLOCKS = {"title": "heading"} | dict.fromkeys(
     ["p", "term", "preformat", "verse-line"], "paragraph"
 )
@@ -59,9 +61,11 @@ _HEADING_TYPES = {
 _Block = tuple[str, str, str]  # section, section type, text
 
 
-def records(path: Path) -> Iterator[Record]:
-    for article in elements(path, ("{*}article",)):
-        yield attempt(partial(_document, name=file_id(path)), article, f"line {article.sourceline}")
+def records(member: Member) -> Iterator[Record]:
+    for article in elements(member, ("{*}article",)):
+        yield attempt(
+            partial(_document, name=file_id(member.name)), article, f"line {article.sourceline}"
+        )
 
 
 def _document(article: Element, name: str) -> Document:
@@ -72,11 +76,12 @@ def _document(article: Element, name: str) -> Document:
     def text(path: str) -> str | None:
         return squeeze(flatten(article.find(path))) or None
 
-    def article_id(*kinds: str) -> str | None:
-        ids = (text(f"{_META}article-id[@pub-id-type='{kind}']") for kind in kinds)
-        return next(filter(None, ids), None)
-
-    pmid, pmcid, doi = article_id("pmid"), pmc_id(article_id("pmcid", "pmc")), article_id("doi")
+    ids: dict[str | None, str] = {}
+    for element in article.iterfind(f"{_META}article-id"):
+        if value := squeeze(flatten(element)):
+            ids.setdefault(element.get("pub-id-type"), value)
+    pmid, doi = ids.get("pmid"), ids.get("doi")
+    pmcid, version = _pmcid_and_version(ids, name, alone=article.getparent() is None)
     language = pubmed_language(article.get(_LANGUAGE))
     try:
         title = _title(article.find(f"{_META}title-group"), "article-title", "subtitle")
@@ -92,13 +97,37 @@ def _document(article: Element, name: str) -> Document:
         pmid or pmcid or doi or name,
         pmid=pmid,
         pmcid=pmcid,
+        version=version,
         year=_year(article),
         journal=text("front/journal-meta//journal-title"),
         language=language,
         doi=doi,
         publication_types=list(filter(None, [article.get("article-type")])),
         passages=passages,
+        license=_license(article),
     )
+
+
+def _pmcid_and_version(
+    ids: dict[str | None, str], name: str, alone: bool
+) -> tuple[str | None, int]:
+    """What the article does not say of itself, the name of its own file may: `PMC7.2`."""
+    own = pmc_id(ids.get("pmcid") or ids.get("pmc"))
+    spellings = pmc_id(ids.get("pmcid-ver")), own, name if alone or own else None
+    found = [pmc_version(spelling) for spelling in spellings]
+    pmcid = found[1][0] or found[0][0] or own or found[2][0]
+    return pmcid, next((version for id_, version in found if version and id_ == pmcid), 1)
+
+
+def _license(article: Element) -> str | None:
+    """The licence's URL, or else its statement, or else its type."""
+    element = article.find(f"{_META}permissions/license")
+    if element is None and (element := article.find(f"{_META}license")) is None:
+        return None
+    links = (element.findtext("license_ref"), element.get(_LINK))
+    cited = (link.get(_LINK, "") for link in element.iter("ext-link", "uri"))
+    found = (*links, *filter(_CREATIVE_COMMONS.search, cited), flatten(element))
+    return next(filter(None, (squeeze(text or "") for text in found)), element.get("license-type"))
 
 
 def _title(group: Element | None, *tags: str) -> str:

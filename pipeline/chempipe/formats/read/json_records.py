@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from chempipe.formats.read import bioc_document
@@ -19,7 +18,7 @@ from chempipe.formats.read.records import (
     Rejection,
     attempt,
 )
-from chempipe.formats.read.streams import open_text
+from chempipe.formats.read.streams import Member, open_text
 
 _BIOC = re.compile(r'"passages"\s*:')
 # The first line is a whole object, or a damaged one that another follows.
@@ -30,9 +29,9 @@ def format_name(head: str) -> str:
     return "bioc-json" if _BIOC.search(head) else "json"
 
 
-def records(path: Path, head: str, reader: FieldReader) -> Iterator[Record]:
+def records(member: Member, head: str, reader: FieldReader) -> Iterator[Record]:
     convert = partial(_document, reader)
-    with open_text(path) as file:
+    with open_text(member) as file:
         if _LINES.match(head):
             yield from _lines(file, convert)
         else:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from chempipe.formats.read.languages import pubmed_language
 from chempipe.formats.read.records import (
@@ -19,7 +18,7 @@ from chempipe.formats.read.records import (
     whole_number,
     year_in,
 )
-from chempipe.formats.read.streams import open_text
+from chempipe.formats.read.streams import Member, open_text
 
 _FIELD = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)")
 _BANNER = re.compile(r"==> .* <==$")  # what `head` and `tail` put between the files that they join
@@ -28,8 +27,8 @@ _STRAY = ""  # the tag under which lines that have none are noted
 _Fields = defaultdict[str, list[list[str]]]  # the lines of each value of each tag
 
 
-def records(path: Path) -> Iterator[Record]:
-    with open_text(path) as lines:
+def records(member: Member) -> Iterator[Record]:
+    with open_text(member) as lines:
         for number, fields in _blocks(lines):
             yield attempt(_document, fields, f"line {number}")
 

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import PurePath
 
 from chempipe.formats.read.records import MAX_CHARACTERS, Document, FormatError, Record, paragraphs
-from chempipe.formats.read.streams import file_id, open_text, uncompressed_name
+from chempipe.formats.read.streams import Member, file_id, open_text, uncompressed_name
 
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")  # these get the advice to save as UTF-8
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _FORMATS = (
     "Give PubMed XML or .nbib, BioC, PubTator, JATS, JSON lines, "
-    'CSV or TSV with "id", "title" and "abstract" columns, or prose in a .txt file.'
+    'CSV or TSV with "id", "title" and "abstract" columns, or prose in a .txt file. '
+    "If it is one of these, say which with --input-format."
 )
 # What is left of another format when its start is lost, or its header is missing.
 _REMAINS = {
@@ -50,17 +51,12 @@ _CITATION_LISTS = {
 }
 
 
-def records(path: Path, start: bytes) -> Iterator[Record]:
-    suffix = uncompressed_name(path).suffix
+def records(member: Member, start: bytes) -> Iterator[Record]:
+    """Read a file whose format is unknown, unless it shows signs of being no prose."""
+    suffix = PurePath(uncompressed_name(member.name)).suffix
     if _BINARY.search(start) and not start.startswith(_UTF16_MARKS):
         raise FormatError(f"binary data, in no known format. {_FORMATS}")
-    with open_text(path) as file:
-        text = file.read(MAX_CHARACTERS + 1)
-    if len(text) > MAX_CHARACTERS:
-        raise FormatError(
-            f"in no known format, and over the limit of {MAX_CHARACTERS:,} characters for one "
-            "plain-text document. Split it."
-        )
+    text = _text(member)
     for kind, (pattern, remedy) in _CITATION_LISTS.items():
         if re.search(pattern, text[:_LIST_START], re.MULTILINE):
             raise FormatError(f"it looks like {kind}, which is not read. {remedy}")
@@ -70,5 +66,25 @@ def records(path: Path, start: bytes) -> Iterator[Record]:
             raise FormatError(f"line {line}: unrecognised; it looks like {kind}. {_FORMATS}")
     if suffix.lower() not in _TEXT_SUFFIXES:
         raise FormatError(f"unrecognised content for a {suffix} file. {_FORMATS}")
+    yield from _documents(member, text)
+
+
+def as_prose(member: Member) -> Iterator[Record]:
+    """Read a file as plain text, whatever it looks like."""
+    yield from _documents(member, _text(member))
+
+
+def _text(member: Member) -> str:
+    with open_text(member) as file:
+        text = file.read(MAX_CHARACTERS + 1)
+    if len(text) > MAX_CHARACTERS:
+        raise FormatError(
+            f"in no known format, and over the limit of {MAX_CHARACTERS:,} characters for one "
+            "plain-text document. Split it."
+        )
+    return text
+
+
+def _documents(member: Member, text: str) -> Iterator[Record]:
     if passages := paragraphs(text):
-        yield Document(file_id(path), passages=passages)
+        yield Document(file_id(member.name), passages=passages)

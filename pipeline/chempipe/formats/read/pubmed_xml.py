@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 
 from chempipe.formats.read.records import (
     Deletion,
@@ -18,6 +17,7 @@ from chempipe.formats.read.records import (
     whole_number,
     year_in,
 )
+from chempipe.formats.read.streams import Member
 from chempipe.formats.read.xml_slices import Tag, attribute, convert_records, text
 
 _CITATIONS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", "BookDocument")
@@ -50,9 +50,9 @@ _name = _remembered(text)
 _attribute = _remembered(attribute)
 
 
-def records(path: Path) -> Iterator[Record]:
+def records(member: Member) -> Iterator[Record]:
     tags = (*_CITATIONS, "DeleteCitation", "DeleteDocument")
-    return chain.from_iterable(convert_records(path, tags, _convert))
+    return chain.from_iterable(convert_records(member, tags, _convert))
 
 
 def _convert(xml: bytes, number: int) -> Sequence[Record]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from chempipe.formats.read.records import (
     Annotation,
@@ -15,15 +14,15 @@ from chempipe.formats.read.records import (
     citation,
     whole_number,
 )
-from chempipe.formats.read.streams import open_text
+from chempipe.formats.read.streams import Member, open_text
 
 TEXT_LINE = re.compile(r"([^|\t]+)\|([ta])\|")
 
 _Block = list[tuple[int, str]]  # a document's lines, with their numbers
 
 
-def records(path: Path) -> Iterator[Record]:
-    with open_text(path) as lines:
+def records(member: Member) -> Iterator[Record]:
+    with open_text(member) as lines:
         for block in _blocks(lines):
             number, first = block[0]
             title = TEXT_LINE.match(first)

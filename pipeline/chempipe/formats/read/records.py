@@ -11,6 +11,7 @@ Pairs = Sequence[tuple[str, str]]
 _Source = TypeVar("_Source")
 _YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[^\S\n]*+\S[^\n]*+)*+")
+_PMC_VERSION = re.compile(r"(PMC[0-9]{1,9})(?:\.([0-9]{1,9}))?")
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
@@ -55,6 +56,7 @@ class Document(NamedTuple):
     passages: Sequence[Passage] = ()
     annotations: Sequence[Annotation] = ()
     relations: Sequence[Relation] = ()
+    license: str | None = None
 
 
 class Deletion(NamedTuple):
@@ -129,3 +131,9 @@ def pmc_id(text: str | None) -> str | None:
     """PMC's ids are written with and without their prefix."""
     number = (text or "").strip().removeprefix("PMC")
     return f"PMC{number}" if number else None
+
+
+def pmc_version(text: str | None) -> tuple[str | None, int | None]:
+    """The PMCID and the version in an id such as `PMC7.2`. Either may be missing."""
+    found = _PMC_VERSION.fullmatch(text or "")
+    return (found[1], int(found[2]) if found[2] else None) if found else (None, None)

@@ -4,11 +4,10 @@ import csv
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, tee
-from pathlib import Path
 
 from chempipe.formats.read import fields
 from chempipe.formats.read.records import FormatError, Record, Rejection, attempt
-from chempipe.formats.read.streams import open_text
+from chempipe.formats.read.streams import Member, open_text
 
 _DELIMITERS = "\t,;|"
 _HEADER_LINES = 20  # a sheet may have a caption above its header
@@ -43,9 +42,9 @@ def find_layout(head: str, text_fields: Sequence[str]) -> Layout | None:
     return with_id[0] if with_id else None
 
 
-def _quotes_are_syntax(path: Path, layout: Layout) -> bool:
+def _quotes_are_syntax(member: Member, layout: Layout) -> bool:
     """Spreadsheets quote TSV cells and scripts do not. There, any title may start with a quote."""
-    with open_text(path) as file:
+    with open_text(member) as file:
         parsed, raw = tee(islice(file, layout.header_line, None))
         rows = csv.reader(parsed, delimiter="\t", skipinitialspace=True, strict=True)
         done, columns = 0, len(layout.names)
@@ -68,13 +67,13 @@ def _are_rows(lines: list[str], columns: int) -> bool:
     return all(tabs) and tabs.count(columns - 1) >= min(len(lines), 2)
 
 
-def records(path: Path, layout: Layout, reader: fields.FieldReader) -> Iterator[Record]:
+def records(member: Member, layout: Layout, reader: fields.FieldReader) -> Iterator[Record]:
     for name in (*fields.IDS, *fields.TEXTS, *reader.chosen):
         if layout.names.count(name) > 1:
             raise FormatError(f'line {layout.header_line}: two "{name}" columns. Rename one.')
     csv.field_size_limit(2**31 - 1)  # a document's size is checked later, and alone
-    quoted = layout.delimiter != "\t" or _quotes_are_syntax(path, layout)
-    with open_text(path) as file:
+    quoted = layout.delimiter != "\t" or _quotes_are_syntax(member, layout)
+    with open_text(member) as file:
         rows = csv.reader(
             islice(file, layout.header_line, None),
             delimiter=layout.delimiter,

@@ -8,12 +8,12 @@ so a search for a tag is exact. Any other file is parsed, and its records writte
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from typing import TypeVar
 
 from lxml import etree
 
 from chempipe.formats.read.records import squeeze
+from chempipe.formats.read.streams import Member
 from chempipe.formats.read.xml_stream import checked_chunks, elements
 
 # What follows a start tag's name, up to and including its ">". A value may hold a ">" too.
@@ -47,22 +47,22 @@ class _NeedsTree(Exception):
 
 
 def convert_records(
-    path: Path, tags: Sequence[str], convert: Callable[[bytes, int], _Result]
+    member: Member, tags: Sequence[str], convert: Callable[[bytes, int], _Result]
 ) -> Iterator[_Result]:
     """Call `convert` on each element with one of these tags, and its number from 1."""
     done = 0
     try:
-        for xml in _slices(path, {tag.encode() for tag in tags}):
+        for xml in _slices(member, {tag.encode() for tag in tags}):
             yield convert(xml, done + 1)
             done += 1
     except _NeedsTree:
-        parsed = enumerate(elements(path, [f"{{*}}{tag}" for tag in tags]), 1)
+        parsed = enumerate(elements(member, [f"{{*}}{tag}" for tag in tags]), 1)
         for number, element in islice(parsed, done, None):
             yield convert(etree.tostring(element, encoding="utf-8", with_tail=False), number)
 
 
-def _slices(path: Path, tags: set[bytes]) -> Iterator[bytes]:
-    content = checked_chunks(path)
+def _slices(member: Member, tags: set[bytes]) -> Iterator[bytes]:
+    content = checked_chunks(member)
     first = next(content)
     if not (prolog := _PROLOG.match(first)):
         raise _NeedsTree

@@ -8,7 +8,7 @@ from typing import Any
 from lxml import etree
 
 from chempipe.formats.read.records import FormatError
-from chempipe.formats.read.streams import open_bytes
+from chempipe.formats.read.streams import Member, open_bytes
 
 Element = etree._Element
 
@@ -59,33 +59,33 @@ def _explained() -> Iterator[None]:
         raise FormatError(f"line {error.lineno}: {problem}") from None
 
 
-def _chunks(path: Path) -> Iterator[bytes]:
-    with open_bytes(path) as stream:
-        while chunk := stream.read(_CHUNK):
+def _chunks(file: Path | Member, size: int = _CHUNK) -> Iterator[bytes]:
+    with open_bytes(file) as stream:
+        while chunk := stream.read(size):
             yield chunk
 
 
-def checked_chunks(path: Path) -> Iterator[bytes]:
+def checked_chunks(file: Path | Member) -> Iterator[bytes]:
     """The file's bytes. If they are not well-formed XML, that is raised by the end."""
     parser = etree.XMLParser(target=_NoTree(), **_OPTIONS)  # type: ignore[call-overload]
     parser.resolvers.add(_NothingOutside())
     with _explained():
-        for chunk in _chunks(path):
+        for chunk in _chunks(file):
             parser.feed(chunk)
             yield chunk
         parser.close()
 
 
-def root_name(path: Path) -> str:
+def root_name(file: Path | Member) -> str:
     with _explained():
-        root = next(_events(path, "start", None))
+        root = next(_events(file, "start", None, size=256))
     return str(root.tag).rpartition("}")[2]
 
 
-def elements(path: Path, tags: Sequence[str]) -> Iterator[Element]:
+def elements(file: Path | Member, tags: Sequence[str]) -> Iterator[Element]:
     """Yield each outermost element with one of these tags once it is complete, then forget it."""
     with _explained():
-        for element in _events(path, "end", tags):
+        for element in _events(file, "end", tags):
             if next(element.iterancestors(*tags), None) is not None:
                 continue
             yield element
@@ -94,11 +94,13 @@ def elements(path: Path, tags: Sequence[str]) -> Iterator[Element]:
                 del parent[: parent.index(element)]
 
 
-def _events(path: Path, event: Any, tags: Sequence[str] | None) -> Iterator[Any]:
+def _events(
+    file: Path | Member, event: Any, tags: Sequence[str] | None, size: int = _CHUNK
+) -> Iterator[Any]:
     parser = etree.XMLPullParser([event], tag=tags, **_OPTIONS)
     parser.resolvers.add(_NothingOutside())
     held = 0
-    for chunk in _chunks(path):
+    for chunk in _chunks(file, size):
         parser.feed(chunk)
         held += chunk.count(b"<")
         for _, element in parser.read_events():

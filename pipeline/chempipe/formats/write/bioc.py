@@ -75,7 +75,7 @@ JSON = Syntax(
     infon='"$key":"$value"',
 )
 
-_DETAILS = ("pmid", "pmcid", "year", "journal", "language", "doi")
+_DETAILS = ("pmid", "pmcid", "year", "journal", "language", "doi", "license")
 
 
 def bioc_documents(flat: Flat, syntax: Syntax) -> pa.StringArray:

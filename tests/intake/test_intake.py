@@ -161,7 +161,7 @@ def test_a_link_that_loops_is_named(bench):
     ("call", "place"),
     [
         ("filelock.FileLock.acquire", "/corpus: "),
-        ("chempipe.corpus.walk.exported_names", "Error: in: "),
+        ("chempipe.intake.walk.exported_names", "Error: in: "),
         ("chempipe.corpus.ledger.staged_path", "/corpus/keys/a."),
     ],
 )
@@ -171,6 +171,6 @@ def test_a_denial_names_a_place_that_the_user_can_see(bench, monkeypatch, call, 
             return Path("absent")
         raise PermissionError(13, "", "somewhere/inside")
 
-    jsonl("in/a.jsonl", {1: "One"})
+    jsonl("in/manifest.json" if "walk" in call else "in/a.jsonl", {1: "One"})
     monkeypatch.setattr(call, deny)
     assert place in bench.run("ingest", "in", status=1).stderr

@@ -1,0 +1,1 @@
+"""How inputs get into a corpus: finding them, deciding what to read, and reading it."""
