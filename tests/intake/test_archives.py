@@ -73,6 +73,14 @@ def test_a_damaged_or_nested_member_is_set_aside_by_name(bench):
     bench.run("annotate", "in.zip")
 
 
+def test_a_member_that_was_sound_outlasts_its_damaged_self(bench):
+    bench.run("annotate", archive("in.zip", FILES))
+    for files in FILES | {"a/PMC1.xml": "<article>"}, {"other.xml": "<article>"}:
+        for _ in range(2):
+            bench.run("annotate", archive("in.zip", files), status=1)
+            assert titles() == ALL
+
+
 def test_an_archive_of_nothing_usable_is_refused(bench):
     inner = archive("inner.tar", FILES).read_bytes()
     paths = archive("nested.zip", {"inner.tar": inner}), archive("media.tar", {"a.pdf": "%PDF"})
@@ -133,5 +141,5 @@ def test_no_member_is_written_under_its_own_name(bench, tmp_path):
 def test_workers_share_one_archive(bench, monkeypatch):
     monkeypatch.setattr(shards, "SHARD_ROWS", 2)
     path = archive("in.tar.gz", {f"PMC{n}.xml": article(n, "Text") for n in range(1, 21)})
-    assert bench.json("ingest", path, "--workers", 1)["documents"] == 20
+    assert bench.json("ingest", path, "--workers", 2)["documents"] == 20
     assert not list(Path("corpus").glob(".*/*"))

@@ -24,7 +24,7 @@ class _Change:
     inputs: dict[str, Input | None] = field(default_factory=dict)
     mentions: dict[str, Mentions | None] = field(default_factory=dict)
     tags: dict[str, Tags | None] = field(default_factory=dict)
-    obsolete: list[Stored] = field(default_factory=list)  # files that only this run has known
+    obsolete: list[Stored] = field(default_factory=list)  # large files that only this run has known
 
 
 class Catalog:
@@ -162,7 +162,6 @@ class Catalog:
         elif not any(file.has_records for file in (*dropped, *joining)):
             new = with_members(old, run.staging, [*kept, *joining])
             self._enter(change, new, filter(None, [new.members]))
-            change.obsolete += [] if old.source.run < run.number else filter(None, [old.members])
         else:
             parts = [Part(old, kept), *filter(None, [guest])]
             new, mentions = rebundle(run, replace(old.source, run=run.number), parts)
@@ -183,7 +182,7 @@ class Catalog:
         if source.run == run.number:  # no export has shown it, so it needs no history
             change.inputs[source.key] = None
             change.mentions |= shards
-            change.obsolete += old.files
+            change.obsolete += (shard.file for shard in old.shards)
             change.obsolete += (
                 run.contents.mentions[k].file for k in shards.keys() & run.contents.mentions.keys()
             )

@@ -182,11 +182,13 @@ class Intake:
         """Drop what has gone from an archive, and list it as read unless it must be read again."""
         catalog, matcher = self._catalog, self._matcher
         files, present = catalog.in_archive(archive.path), matcher.unpacked[archive.path]
-        if gone := [file for file in files if file.path not in present]:
-            say(f"{archive.path}: it no longer holds {count(len(gone), 'file')}, now removed.")
         usable = any(file.format for file in files if file.path in present)
+        # An archive with nothing usable in it changes nothing.
+        gone = [file for file in files if (file.path in present) != usable]
+        if gone and usable:
+            say(f"{archive.path}: it no longer holds {count(len(gone), 'file')}, now removed.")
         for file in (
-            *(gone if usable else files),
+            *gone,
             *filter(None, [catalog.files.get(archive.path)]),
         ):
             catalog.drop(file)

@@ -85,7 +85,7 @@ class Matcher:
         return file
 
     def enter(self, file: File) -> bool:
-        """Add a file that was read to the catalog, unless that has its records already."""
+        """Add a file that was read to the catalog. Return False if that had its records already."""
         catalog, copies = self._catalog, self._copies
         old = catalog.files.get(self._replaces.pop(file.order, ""))
         same = copies.with_records_of(file)
@@ -93,6 +93,9 @@ class Matcher:
         if old:
             self.leaving.discard(old.identity)
             old = catalog.files[old.identity]
+            if old.format and not file.format:  # its sound earlier self stays
+                self.incomplete.add(file.archive)
+                return True
             if old in same and not (
                 catalog.is_alone(old) and catalog.fault(catalog.inputs[old.holder])
             ):
@@ -140,7 +143,7 @@ class Matcher:
         if file.archive in self.unpacked:
             return file.path in self.unpacked[file.archive]
         archive = self._catalog.files.get(file.archive)
-        return archive is not None and is_untouched(archive)
+        return archive is not None and archive.path not in self.leaving and is_untouched(archive)
 
     def _take_as_copy(self, original: File, file: File) -> None:
         """Pass over a file with another's content, or follow that one there if it has moved."""

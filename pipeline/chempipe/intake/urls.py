@@ -23,6 +23,8 @@ _Result = TypeVar("_Result")
 _IN_FLIGHT = 32  # requests, for each worker
 _PAGE = 1000  # keys in one reply of S3's
 _PAUSES = (0.5, 2.0)  # seconds before each retry
+_SILENCE = 120  # seconds, after which a web server counts as lost
+_WEB = ("http", "https")
 _BUFFER = 1 << 20
 _STAMPS = ("ETag", "etag", "Content-MD5", "md5Hash", "Last-Modified", "mtime", "modify")
 _AWS_VARIABLES = (
@@ -71,7 +73,7 @@ def fetch(files: Sequence[tuple[str, str]]) -> list[bytes | InputError]:
             return error
 
     # The other file systems share one connection.
-    concurrent = all(_scheme(url) in ("s3", "http", "https") for url, _ in files)
+    concurrent = all(_scheme(url) in ("s3", *_WEB) for url, _ in files)
     with ThreadPoolExecutor(_IN_FLIGHT if concurrent else 1) as threads:
         return list(threads.map(lambda pair: content(*pair), files))
 
@@ -127,7 +129,7 @@ def _scheme(url: str) -> str:
 
 def _streaming(url: str) -> dict[str, int]:
     """One request for a whole file, since a web server need not give parts of one."""
-    return {"block_size": 0} if _scheme(url) in ("http", "https") else {}
+    return {"block_size": 0} if _scheme(url) in _WEB else {}
 
 
 def _file_system(url: str) -> tuple[Any, str]:
@@ -136,9 +138,16 @@ def _file_system(url: str) -> tuple[Any, str]:
     try:
         if _scheme(url) == "s3":
             return _s3(), url
-        system, path = fsspec.url_to_fs(url)
+        options = {}
+        if _scheme(url) in _WEB:
+            from aiohttp import ClientTimeout
+
+            # aiohttp's own limit is five minutes for a whole download.
+            timeout = ClientTimeout(sock_connect=_SILENCE, sock_read=_SILENCE)
+            options = {"client_kwargs": {"timeout": timeout}}
+        system, path = fsspec.url_to_fs(url, **options)
     except ImportError:
-        web = _scheme(url) in ("s3", "http", "https")
+        web = _scheme(url) in ("s3", *_WEB)
         remedy = "Run `pip install s3fs`" if web else "Install fsspec's package for it"
         raise InputError(
             f"{public_url(url)}: this kind of URL needs another package. {remedy}."
@@ -167,7 +176,7 @@ def _s3() -> Any:
 
 def _s3_object(url: str) -> bytes:
     """One request, where opening a file takes two."""
-    return bytes(_file_system(url)[0].cat_file(url, start=0))
+    return bytes(_file_system(url)[0].cat_file(url, max_concurrency=1))
 
 
 def _in_bucket(system: Any, url: str) -> Iterator[Listed]:

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from functools import partial
-from itertools import islice, starmap
+from itertools import islice
 
 from distributed import Client, Future, KilledWorker, as_completed
 
@@ -58,7 +58,12 @@ def _outcomes(
 
     # Not `with_results`, which waits for ever if a result is lost and making it again fails.
     running = as_completed(loop=client.loop)
-    running.update(starmap(submit, islice(waiting, ahead)))
+
+    def take(count: int | None) -> None:
+        for index, job in islice(waiting, count):  # not in `update`, which holds a lock meanwhile
+            running.add(submit(index, job))
+
+    take(ahead)
     for future in running:
         _, index, tries = future.key
         try:
@@ -77,5 +82,5 @@ def _outcomes(
         if outcome is not _DIED and worth_retrying(outcome) and tries < ATTEMPTS:
             running.add(submit(index, jobs[index], tries + 1))
         else:
-            running.update(starmap(submit, islice(waiting, 1)))
+            take(1)
             yield index, jobs.pop(index), outcome
