@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -43,14 +44,16 @@ def report_stages(fast: Annotator, passages: pa.ListArray) -> dict[str, float]:
     inputs = fast.model.encode(tagged)
     lattice = fast.predictor.lattice(inputs, config.head)
     spans = lattice.spans(config.types)
-    linked = fast.linker.link(tagged.tokens, spans)
+    block = fast.linker.repair(tagged.tokens, spans, tagged.tags)
+    concepts = fast.linker.link(block)
     stages: dict[str, Callable[[], object]] = {
         "tokens and tags": lambda: fast.tagger.tag(passages),
         "word look-up": lambda: fast.model.encode(tagged),
         "network": lambda: fast.predictor.lattice(inputs, config.head),
         "Viterbi and scores": lambda: lattice.spans(config.types),
-        "abbreviations and linking": lambda: fast.linker.link(tagged.tokens, spans),
-        "mentions to Arrow": lambda: to_mentions(passages, tagged.tokens, *linked),
+        "repairs": lambda: fast.linker.repair(tagged.tokens, spans, tagged.tags),
+        "linking": lambda: fast.linker.link(replace(block, links={})),
+        "mentions to Arrow": lambda: to_mentions(passages, block.tokens, block.spans, concepts),
     }
     times = {name: 1e6 * seconds(work) / len(passages) for name, work in stages.items()}
     for name, microseconds in times.items():

@@ -11,7 +11,8 @@ from chempipe.dictionary.store import MESH_NAMES, Dictionary
 from chempipe.text.spans import Spans
 from chempipe.text.tokens import tokenise_texts
 
-_MARK = re.compile(r"\{([CDG]) (.*?)\}")
+_LETTERS, _TYPES = "GDCSVL", ("Gene", "Disease", "Chemical", "Species", "Variant", "CellLine")
+_MARK = re.compile(r"\{([CDGSVL]) (.*?)\}")
 
 
 def dictionary(*rows):
@@ -22,7 +23,7 @@ def dictionary(*rows):
 
 
 def marked(*documents, score=0.8):
-    """Tokens and spans of texts such as `{C aspirin} for {D pain}`. G marks a gene."""
+    """Tokens and spans of texts such as `{C aspirin} for {D pain}`. See _LETTERS for the rest."""
     tokens = tokenise_texts(pa.array([_MARK.sub(r"\2", d) for d in documents], pa.string()))
     rows = []
     for number, document in enumerate(documents):
@@ -30,10 +31,10 @@ def marked(*documents, score=0.8):
         for count, mark in enumerate(_MARK.finditer(document)):
             start = mark.start() - 4 * count
             inside = own[(tokens.start[own] >= start) & (tokens.end[own] <= start + len(mark[2]))]
-            rows.append((inside[0], inside[-1] + 1, "GDC".index(mark[1])))
+            rows.append((inside[0], inside[-1] + 1, _LETTERS.index(mark[1])))
     first, stop, type_ = np.array(rows, np.int32).reshape(-1, 3).T.copy()
     scores = np.full(len(rows), score, np.float32)
-    types = ("Gene", "Disease", "Chemical")
+    types = _TYPES
     return tokens, Spans(types=types, first=first, stop=stop, type=type_, score=scores)
 
 
@@ -45,5 +46,5 @@ def markup(tokens, spans):
     ):
         number = np.searchsorted(tokens.passages, first, "right") - 1
         text, start, end = texts[number], tokens.start[first], tokens.end[stop - 1]
-        texts[number] = f"{text[:start]}{{{spans.types[type_][0]} {text[start:end]}}}{text[end:]}"
+        texts[number] = f"{text[:start]}{{{_LETTERS[type_]} {text[start:end]}}}{text[end:]}"
     return texts

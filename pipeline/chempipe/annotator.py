@@ -13,7 +13,6 @@ from chempipe.linking.linker import Linker
 from chempipe.network.model import Model
 from chempipe.network.predictor import Predictor
 from chempipe.schema import MENTION
-from chempipe.text.consistency import tag_repeats
 from chempipe.text.spans import to_mentions
 
 _BLOCK_BYTES = 10_000_000  # of text at a time: some 6,000 abstracts
@@ -49,11 +48,5 @@ class Annotator:
         return pa.concat_arrays(blocks) if blocks else pa.nulls(0, pa.list_(MENTION))
 
     def mentions(self, tagged: Tagged) -> pa.ListArray:
-        tokens, spans = tagged.tokens, self.predictor.spans(tagged)
-        if self.model.config.repair == "consistency":
-            spans = tag_repeats(tokens, spans)
-        if self.model.config.repair in ("none", "consistency"):
-            concepts = self.linker.concepts(tokens, spans)
-        else:
-            spans, concepts = self.linker.link(tokens, spans)
-        return to_mentions(tagged.passages, tokens, spans, concepts)
+        block = self.linker.repair(tagged.tokens, self.predictor.spans(tagged), tagged.tags)
+        return to_mentions(tagged.passages, block.tokens, block.spans, self.linker.link(block))

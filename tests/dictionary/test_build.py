@@ -132,5 +132,13 @@ def test_a_failure_leaves_files_as_they_were(build, tmp_path):
     table, before = "name,id,type\nAcmeol,,Chemical\n", (tmp_path / "base").read_bytes()
     assert build(table, out="source").exit_code == 2
     assert (tmp_path / "source").read_text() == table
-    assert build(table + "x,y,z\n", out="base").exit_code == 1
+    assert build(table + "x,y,4\n", out="base").exit_code == 1
     assert (tmp_path / "base").read_bytes() == before
+
+
+def test_a_bare_id_is_meshs_only_if_mesh_has_it(build, tmp_path):
+    build("name,id,type\nacmeol,d900001,Drug\nacmeate,C999123,Drug\nacmeide,D000082,Drug\n")
+    found = Linker(load_dictionary(tmp_path / "new")).concepts(
+        *marked("{C acmeol}, {C acmeate}, {C acmeide}")
+    )
+    assert found.ids.to_pylist() == [["MESH:D900001"], ["C999123"], ["MESH:D000082"]]

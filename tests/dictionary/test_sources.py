@@ -87,13 +87,13 @@ def test_obo(read):
     assert record.loose_names == ["fever"]
     with pytest.raises(InputError, match="--type"):
         read(OBO.replace("MONDO", "OURS"))
-    assert read(OBO.replace("MONDO", "OURS"), CHEMICAL)[0].type == CHEMICAL
+    assert read(OBO.replace("MONDO", "OURS"), "Chemical")[0].type == CHEMICAL
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        'name,id,type\n"2,4-zorbol",D900001,Chemical\nquill fever,,Disease\n',
+        'name,id,type\n"2,4-zorbol",MSH:D900001,Chemical\nquill fever,,Disease\n',
         "2,4-zorbol\tMESH:D900001\tChemical\nquill fever\t-\tDisease",
         "\ufeffOur list;;;\r\n\r\nType;N;Name;MeSH ID\r\nchemical;x; 2,4-zorbol ;mesh:d900001\r\n"
         ";;;\r\nDISEASE;;quill\xa0fever\r\n",
@@ -117,7 +117,7 @@ def test_a_table_reads_the_same_however_it_is_saved(read, content):
         ("<DescriptorRecordSet><DescriptorRecord>", "truncated"),
         ("name,id,type\n", "no chemicals or diseases"),
         ("name,id,type\n2,4-zorbol,D900001,Chemical", "line 2: 4 cells"),
-        ("name,id,type\nzorbol,D900001,Gene", "line 2: .*'Gene'"),
+        ("name,id,type\nzorbol,D900001,Two words", "line 2: .*'Two words'"),
         ("D900001,zorbol,Chemical", "line 1: .*is an id"),
         ("name,id\nzorbol,D900001", "line 2: .*--type"),
         ("name,id,type\nzorbol,1.2E+11,Chemical", "line 2: .*spreadsheet"),

@@ -4,10 +4,13 @@ import pyarrow as pa
 import pytest
 
 from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN, Rank
-from chempipe.features.dictionary import LABELS, DictionaryTagger, HashedWords
+from chempipe.entities.gene import GENE
+from chempipe.entities.species import SPECIES
+from chempipe.features.dictionary import GRADED_LABELS, LABELS, DictionaryTagger, HashedWords
 from chempipe.text.spans import span_texts
 from chempipe.text.tokens import tokenise_texts
 from tiny_dictionary import dictionary
+from tiny_entities import DICTIONARY
 
 CHEMICALS = "NO;Na;alpha-Tocopherol;Zorbamine;Zorbamine Sulfate;poly(zorbyl ether);2,4-zorbol"
 TAGGER = DictionaryTagger.of_mesh(
@@ -66,3 +69,15 @@ def test_a_failed_longer_match_leaves_the_shorter_ones():
 
 def test_an_empty_dictionary_tags_nothing():
     assert matches("zorbamine", tagger=DictionaryTagger.of_mesh(dictionary().mesh_names)) == []
+
+
+def test_a_types_own_feature_grades_fame_and_case():
+    genes = DictionaryTagger.of_graded(GENE.graded_names(DICTIONARY))
+    species = DictionaryTagger.of_graded(SPECIES.graded_names(DICTIONARY))
+    words = HashedWords(tokenise_texts(pa.array(["ZRB2 obsc7 qras Zorbo E. coli Entazorba"])))
+    assert [GRADED_LABELS[label] for label in genes.tag(words)[:6]] == [
+        *("B-famous-cased", "I-famous-cased", "B-rare", "I-rare", "O", "O")
+    ]
+    assert [GRADED_LABELS[label] for label in species.tag(words)[6:]] == [
+        *("B-famous-cased", "I-famous-cased", "I-famous-cased", "B-rare-cased")
+    ]

@@ -92,14 +92,14 @@ def test_an_unknown_name_takes_the_id_of_its_alias_in_the_same_document():
 
 @pytest.mark.parametrize("documents", [[], [""], ["Cisplatin (CP) only."]])
 def test_no_spans(documents):
-    spans, ids = LINKER.link(*marked(*documents))
-    assert (len(spans), ids.ids.to_pylist()) == (0, [])
+    block = LINKER.repair(*marked(*documents))
+    assert (len(block.spans), LINKER.link(block).ids.to_pylist()) == (0, [])
 
 
 def test_a_model_or_a_dictionary_may_lack_a_type():
     tokens, spans = marked("{G cisplatin}")
     only_chemicals = replace(spans, types=("Chemical",))
-    assert LINKER.link(tokens, only_chemicals)[1].ids.to_pylist() == [["Cisplatin"]]
+    assert LINKER.concepts(tokens, only_chemicals).ids.to_pylist() == [["Cisplatin"]]
     assert (
         concepts("{C cisplatin} {D breast or liver pain}", linker=Linker(dictionary())) == [""] * 2
     )

@@ -108,7 +108,8 @@ def test_a_short_form_is_more_than_the_tagged_end_of_its_long_form():
 
 def test_a_listed_long_form_that_is_tagged_in_pieces_is_one_mention():
     tokens, spans = marked("{D Heart failure} with {D quills} (HFQ) is rare. HFQ hurts.")
-    spans, concepts = LINKER.link(tokens, spans)
+    block = LINKER.repair(tokens, spans)
+    spans, concepts = block.spans, LINKER.link(block)
     whole = "{D Heart failure with quills} ({D HFQ}) is rare. {D HFQ} hurts."
     assert markup(tokens, spans) == [whole]
     assert concepts.ids.to_pylist() == [["Heart Failure with Quills"]] * 3

@@ -6,6 +6,7 @@ import pytest
 from chempipe.dictionary.names import DISEASE
 from chempipe.linking.linker import Linker
 from tiny_dictionary import dictionary, marked, markup
+from tiny_models import tagger
 
 DICTIONARY = dictionary(("Quill Fever", "MESH:D900001", DISEASE))
 LINKER = Linker(DICTIONARY)
@@ -28,12 +29,12 @@ LINKER = Linker(DICTIONARY)
 )
 def test_spans_are_repaired(before, after):
     tokens, spans = marked(before)
-    assert markup(tokens, LINKER.repair(tokens, spans)) == [after]
+    assert markup(tokens, LINKER.repair(tokens, spans).spans) == [after]
 
 
 def test_no_repair_reaches_into_another_document():
     tokens, spans = marked("{C zorbol} ({C ZB}) {C a(b}", ") ZB (", "{C a)b}")
-    assert markup(tokens, LINKER.repair(tokens, spans)) == [
+    assert markup(tokens, LINKER.repair(tokens, spans).spans) == [
         "{C zorbol} ({C ZB}) a(b",
         ") ZB (",
         "a)b",
@@ -41,27 +42,60 @@ def test_no_repair_reaches_into_another_document():
 
 
 def test_an_added_short_form_scores_a_little_below_its_long_form():
-    long, short = LINKER.repair(*marked("{C zorbol} (ZB)")).score
+    long, short = LINKER.repair(*marked("{C zorbol} (ZB)")).spans.score
     assert 0.8 * long < short < long
 
 
 def test_very_short_forms_can_be_left_to_the_network():
     tokens, spans = marked("{C zorbol} (ZB), {C quillol} (QLL)")
-    repaired = Linker(DICTIONARY, "chemdner").repair(tokens, spans)
+    repaired = Linker(DICTIONARY, "chemdner").repair(tokens, spans).spans
     assert markup(tokens, repaired) == ["{C zorbol} (ZB), {C quillol} ({C QLL})"]
 
 
 def test_a_low_score_is_kept_only_if_its_document_is_surer_elsewhere():
     tokens, spans = marked("{D Coma}, {D coma}, {D stupor}", "{D coma}")
     spans = replace(spans, score=np.array([0.9, 0.2, 0.2, 0.2], np.float32))
-    assert markup(tokens, LINKER.repair(tokens, spans)) == ["{D Coma}, {D coma}, stupor", "coma"]
+    assert markup(tokens, LINKER.repair(tokens, spans).spans) == [
+        "{D Coma}, {D coma}, stupor",
+        "coma",
+    ]
 
 
 def test_a_proteins_ends_are_chemicals_only_under_chemdners_guidelines():
     text = "{C N}- and {C C}-termini, {C NH2} terminus, {C zorbol}-terminal, "
     text += "{C N} is at a far terminal"
     tokens, spans = marked(text)
-    assert markup(tokens, Linker(DICTIONARY, "chemdner").repair(tokens, spans)) == [text]
-    assert markup(tokens, Linker(DICTIONARY, "bc5cdr").repair(tokens, spans)) == [
+    assert markup(tokens, Linker(DICTIONARY, "chemdner").repair(tokens, spans).spans) == [text]
+    assert markup(tokens, Linker(DICTIONARY, "bc5cdr").repair(tokens, spans).spans) == [
         "N- and C-termini, NH2 terminus, {C zorbol}-terminal, {C N} is at a far terminal"
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("quiet period (QP). {G QP} ends", "quiet period (QP). QP ends"),
+        ("quartz protease (QP). {G QP} ends", "quartz protease (QP). {G QP} ends"),
+        ("{D quill pox} (QP). The {G QP} gene", "{D quill pox} ({D QP}). The {G QP} gene"),
+        ("{G quartz protease (QP)} fell", "{G quartz protease} ({G QP}) fell"),
+        ("zorbin ({G p99)} fell", "zorbin ({G p99}) fell"),
+    ],
+)
+def test_genes_and_their_short_forms(before, after):
+    tokens, spans = marked(before)
+    assert markup(tokens, LINKER.repair(tokens, spans).spans) == [after]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Lepus timidus eats corn", "{S Lepus timidus} eats corn"),
+        ("{G ACE} inhibitors or nivolumab", "{C ACE inhibitors} or {C nivolumab}"),
+        ("{D Escherichia coli infection}", "{D Escherichia coli infection}"),
+        ("antioxidant activity of anticancer drugs", "antioxidant activity of anticancer drugs"),
+    ],
+)
+def test_names_that_leave_no_doubt_are_always_mentions(before, after):
+    tokens, spans = marked(before)
+    block = Linker(tagger().dictionary).repair(tokens, spans, tagger().features(tokens))
+    assert markup(tokens, block.spans) == [after]

@@ -5,7 +5,6 @@ import os
 import pytest
 import torch
 
-from chempipe.network.inputs import encode
 from chempipe.network.passes import GpuPass, PlainPass, fastest_pass
 from tiny_models import TEXTS, random_model, tagged
 
@@ -26,7 +25,7 @@ pytest.importorskip("triton")
 def test_they_match_plain_torch(settings):
     model = random_model(**settings)
     network = model.network.to(DEVICE)
-    inputs = encode(tagged([*TEXTS, " ".join(TEXTS * 4), "Yes. " * 50]), model.vocabulary)
+    inputs = model.encode(tagged([*TEXTS, " ".join(TEXTS * 4), "Yes. " * 50]))
     fast, plain = (kind(network).prepare(inputs, "main")(inputs) for kind in (GpuPass, PlainPass))
     torch.testing.assert_close(fast, plain, atol=0.03, rtol=0)
 

@@ -1,5 +1,7 @@
 import json
+from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -45,3 +47,19 @@ def test_a_later_format_is_refused(tmp_path):
 def test_words_are_found_exactly_then_in_lower_case_then_with_zeros():
     vocabulary = Vocabulary(["NO", "no", "p00"], np.zeros((4, 1), np.int8), np.zeros(4, np.int32))
     assert vocabulary.rows(["NO", "No", "P53", "other"]).tolist() == [1, 2, 3, 0]
+
+
+def test_a_model_of_release_0_1_0_finds_what_it_did():
+    folder = Path(__file__).parent.parent / "released/model"
+    spans = Predictor(Model.load(folder), plain=True).spans(tagged())
+    found = {key: getattr(spans, key).tolist() for key in ("first", "stop", "type")}
+    assert found == json.loads((folder / "spans.json").read_text())
+
+
+def test_a_model_keeps_the_labels_that_it_was_trained_with(tmp_path):
+    """This one never saw the dictionary's diseases, and has its other labels in another order."""
+    labels = {"dictionary": ("B-Chemical", "O", "I-Chemical", "?")}
+    old = random_model()
+    Model.new(msgspec.structs.replace(old.config, labels=labels), old.vocabulary).save(tmp_path)
+    inputs = Model.load(tmp_path).encode(tagged(["Aspirin eased asthma"]))
+    assert inputs.tags["dictionary"][inputs.tag].tolist() == [0, 1, 1]

@@ -24,13 +24,21 @@ if TYPE_CHECKING:
     from bioc import BioCCollection, BioCDocument
 
 # It takes every kernel's path, so that the caller's first text waits for none to load.
-_WARM_UP = "Zorbamine (ZBM) and aspirin caused renal and hepatic failure. ZBM eased ashtma."
+_WARM_UP = (
+    "Zorbamine (ZBM) and aspirin caused renal and hepatic failure. ZBM eased ashtma in mice, "
+    "E. coli and HeLa cells with BRAF V600E, KRASG12C or ERK1/2."
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`text` is `source[start:end]`. `concepts` holds ids such as `MESH:D001241`: none if the
-    mention is not linked, and several if it is composite. `score` is a probability."""
+    """A name in a text, and what it stands for.
+
+    `text` is `source[start:end]`. `concepts` holds ids such as `MESH:D001241`: none if the mention
+    is not linked, and several if it is composite or a variant. `names` has each one's preferred
+    name. `linked_by` is "own", "exact", "learned" or "approximate", or None without a concept.
+    `score` is the probability of the span and type. `sentence` counts from 0.
+    """
 
     start: int
     end: int
@@ -38,6 +46,9 @@ class Mention:
     type: str
     concepts: tuple[str, ...]
     score: float
+    names: tuple[str | None, ...] = ()
+    linked_by: str | None = None
+    sentence: int = 0
 
 
 class Pipeline:
@@ -82,8 +93,10 @@ class Pipeline:
             _, found = self._run([passages for _, passages in batch])
             _, *columns = (column.to_pylist() for column in found.flatten().flatten())
             mentions = [
-                Mention(start, end, text, type_, tuple(concepts), score)
-                for start, end, text, type_, concepts, score in zip(*columns, strict=True)
+                Mention(start, end, text, type_, tuple(ids), score, tuple(names), how, number)
+                for start, end, text, type_, ids, score, names, how, number in zip(
+                    *columns, strict=True
+                )
             ]
             for first, stop in pairwise(list_offsets(found).tolist()):
                 yield mentions[first:stop]
@@ -104,7 +117,7 @@ def load(
 ) -> Pipeline:
     """Load a bundled model, or a folder that `chempipe train` wrote.
 
-    `dictionary` is a file that `chempipe dictionary build` wrote, in place of the bundled MeSH.
+    `dictionary` is a file that `chempipe dictionary build` wrote, in place of the bundled one.
     `device` is "cpu", "cuda" or such as "cuda:1".
     """
     folder, chosen = bundles.find_model(model), _find_device(device)

@@ -1,4 +1,4 @@
-"""`chempipe dictionary build`."""
+"""`chempipe dictionary build` and `chempipe dictionary concepts`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,7 +7,7 @@ import click
 
 from chempipe import bundles
 from chempipe.cli import options
-from chempipe.progress import say
+from chempipe.progress import count, say
 
 
 @click.group("dictionary")
@@ -28,13 +28,13 @@ def command() -> None:
 @click.option(
     "--base",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The dictionary to start from.  [default: the bundled MeSH]",
+    help="The dictionary to start from.  [default: the bundled one]",
 )
 @click.option("--alone", is_flag=True, help="Start from nothing: hold the sources' names only.")
 @click.option(
     "--type",
     "type_",
-    type=click.Choice(["Chemical", "Disease"], case_sensitive=False),
+    metavar="TYPE",
     help="The type of table rows and OBO terms that do not tell their own.",
 )
 @options.as_json
@@ -46,9 +46,11 @@ def build(
     type_: str | None,
     as_json: bool,
 ) -> None:
-    """Add MeSH XML, CTD, Jochem, OBO or a name/id/type table to the bundled dictionary.
+    """Add your own names, or a vocabulary's files, to the bundled dictionary.
 
-    Nothing bundled is lost, except that MeSH XML replaces the earlier version of its records.
+    A source is a name/id/type table, MeSH XML, CTD, Jochem, OBO, NCBI's gene_info or names.dmp, or
+    cellosaurus.txt. Nothing bundled is lost, except that a vocabulary's own file replaces the
+    earlier version of its records.
 
     \b
     Examples:
@@ -78,6 +80,23 @@ def build(
         options.print_json(asdict(summary))
 
 
+@command.command()
+@options.dictionary
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="A .parquet file."
+)
+def concepts(dictionary: Path, out: Path) -> None:
+    """Write every concept with its id, type, name and parents, as Parquet.
+
+    \b
+    Example:
+      chempipe dictionary concepts --out concepts.parquet
+    """
+    from chempipe.dictionary.listing import write_concepts
+
+    say(f"Wrote {out}: {count(write_concepts(dictionary, out), 'concept')}.")
+
+
 def _names(counts: dict[str, int]) -> str:
-    parts = [f"{count:,} {type_.lower()}" for type_, count in counts.items() if count]
+    parts = [f"{number:,} {type_.lower()}" for type_, number in counts.items() if number]
     return f"{', '.join(parts) or 'no'} name{'s' * (sum(counts.values()) != 1)}"

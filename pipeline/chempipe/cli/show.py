@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 def command(ids: tuple[str, ...], corpus: Path, html: Path | None) -> None:
     """Show documents with their mentions highlighted.
 
-    The web page also has MeSH links and, for a chosen mention, the words that it attends to.
+    The web page also links each id to its vocabulary and shows, for a chosen mention, the
+    words that it attends to.
 
     \b
     Examples:

@@ -1,28 +1,28 @@
 """Compile sources, on top of an existing dictionary, into a new one."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from chempipe import bundles
-from chempipe.dictionary.entries import Entry, compile_names, to_table, uninvert
-from chempipe.dictionary.mesh import record_entries, supplement_type
-from chempipe.dictionary.names import (
-    DISEASE,
-    MESH_RANKS,
-    TYPES,
-    NameTable,
-    Rank,
-)
-from chempipe.dictionary.releases import upgrade
+from chempipe.dictionary import concepts, names, own
+from chempipe.dictionary.build_mesh import MeshUpdate, update_mesh
+from chempipe.dictionary.names import TYPES
 from chempipe.dictionary.sources import Format, Source, read_source
+from chempipe.dictionary.sources.gene_info import with_orthologues
 from chempipe.dictionary.store import MESH_NAMES, Dictionary, load_dictionary, save_dictionary
+from chempipe.entities import ENTITY_TYPES
+from chempipe.entities.chemical import MESH
+from chempipe.entities.gene import GENE
 from chempipe.errors import InputError, UsageError
 
 Counts = dict[str, int]  # names by type
+_TYPE_OF_TABLE = {type_.table: type_.name for type_ in ENTITY_TYPES if type_.ids != MESH}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,57 +50,38 @@ class Summary:
 def build_dictionary(
     paths: Sequence[Path], out: Path, base: Path | None, default_type: str | None = None
 ) -> Summary:
-    """Sources add to the base. MeSH XML also replaces the base's version of its records."""
+    """Add sources to a base. A vocabulary's own file replaces the base's version of its records.
+
+    Later sources win ties, and all of them win over the base.
+    """
     _check_destination(out)
-    type_ = TYPES.index(default_type) if default_type else None
-    sources = [read_source(path, type_) for path in paths]
+    sources = [read_source(path, default_type) for path in paths]
     start = load_dictionary(base) if base else Dictionary(files={})
     if base == bundles.DICTIONARY:
         start = Dictionary(name=start.name, alone=False, files={})
-    old = start.mesh_names
 
-    # MeSH comes first, since it says which of the other sources' ids are current.
-    official = {
-        n: to_table(_official_entries(source, _heading_types(old, sources)))
-        for n, source in enumerate(sources)
-        if source.format in (Format.MESH, Format.CTD)
-    }
-    release = [n for n in official if sources[n].format == Format.MESH]
-    upgraded = upgrade(
-        old,
-        compile_names([to_table([]), *(official[n] for n in release)]),
-        {record.ids[0] for n in release for record in sources[n].records},
-    )
-    mesh = _mesh_names(pa.concat_tables([*official.values(), upgraded.table]))
-    whole = bool(np.isin(old.numbers("rank"), MESH_RANKS).any())
-    tables = [
-        official[n] if n in official else to_table(_other_entries(source, mesh, whole))
-        for n, source in enumerate(sources)
-    ]
-    name = " + ".join(filter(None, [start.name, *(path.name for path in paths)]))
-    # Later sources win ties, and all of them win over the base.
-    dictionary = compile_names([*reversed(tables), upgraded.table])
-    save_dictionary(replace(start, name=name).with_tables({MESH_NAMES: dictionary.table}), out)
-    before, kept = _counts(old.table), _counts(upgraded.table)
+    mesh = update_mesh(start, [s for s in sources if s.records and s.format != Format.TABLE])
+    tables, replaced = dict(mesh.tables), _mesh_counts(mesh.before) - _mesh_counts(mesh.kept)
+    tables[own.TABLE] = _own_names(start, sources, mesh)
+    for name in dict.fromkeys(source.table for source in sources if source.table):
+        rows = [row for source in sources if source.table == name for row in source.concepts]
+        tables[name], superseded = concepts.updated(start.table(name), rows)
+        tables[name] = with_orthologues(tables[name]) if name == GENE.table else tables[name]
+        replaced[_TYPE_OF_TABLE[name]] = _name_count(superseded)
+    built = replace(start, name=" + ".join(filter(None, [start.name, *(p.name for p in paths)])))
+    built = built.with_tables(tables)
+    save_dictionary(built, out)
     return Summary(
         out=str(out),
-        name=name,
-        names=_counts(dictionary.table),
-        sources=[
-            SourceSummary(
-                path=str(source.path),
-                format=source.format.value,
-                names=_counts(table),
-                without_id=table["concept"].to_pylist().count(""),
-            )
-            for source, table in zip(sources, tables, strict=True)
-        ],
+        name=built.name,
+        names=_listed(_counts(built)),
+        sources=[_summary(source, mesh) for source in sources],
         base=start.name or None,
-        kept=kept,
-        replaced={type_name: before[type_name] - kept[type_name] for type_name in TYPES},
-        revised_records=upgraded.revised,
-        moved_ids=upgraded.moved,
-        dropped_ids=upgraded.dropped,
+        kept=_listed(_counts(start) - replaced),
+        replaced=_listed(replaced),
+        revised_records=mesh.revised,
+        moved_ids=sum(map(bool, mesh.changes.values())),
+        dropped_ids=[*mesh.changes.values()].count(""),
     )
 
 
@@ -116,63 +97,60 @@ def _check_destination(out: Path) -> None:
             ) from None
 
 
-def _counts(table: pa.Table) -> Counts:
+def _own_names(start: Dictionary, sources: list[Source], mesh: MeshUpdate) -> pa.Table:
+    """Join the users' tables. The base's names follow their MeSH records to new ids."""
+    records = [r for s in reversed(sources) if s.format == Format.TABLE for r in s.records]
+    known = mesh.ids() | _bundled_ids() if records else set()
+
+    def spelt(id_: str) -> str:
+        """A bare id is MeSH's only if MeSH has it."""
+        return full if (full := MESH.prefix + id_.upper()) in known else id_
+
+    new = [(record.names[0], [*map(spelt, record.ids)], record.own_type) for record in records]
+    old = [
+        (name, [*filter(None, (mesh.changes.get(id_, id_) for id_ in ids))], type_)
+        for name, ids, type_ in own.own_rows(start.table(own.TABLE, own.SCHEMA))
+    ]
+    return own.own_table(new + old)
+
+
+def _bundled_ids() -> set[str]:
+    return set(load_dictionary(bundles.DICTIONARY).table("mesh")["id"].to_pylist())
+
+
+def _summary(source: Source, mesh: MeshUpdate) -> SourceSummary:
+    if source.table:
+        count = _name_count(concepts.concept_table(source.concepts))
+        counts, without_id = Counter({_TYPE_OF_TABLE[source.table]: count}), 0
+    elif source.format == Format.TABLE:
+        counts = Counter(record.own_type for record in source.records)
+        without_id = sum(not record.ids for record in source.records)
+    else:
+        added = mesh.added[source.path]
+        counts, without_id = _mesh_counts(added), added["concept"].to_pylist().count("")
+    return SourceSummary(
+        path=str(source.path),
+        format=source.format.value,
+        names=_listed(counts),
+        without_id=without_id,
+    )
+
+
+def _listed(counts: Counter[str]) -> Counts:
+    return dict.fromkeys(TYPES, 0) | counts
+
+
+def _counts(dictionary: Dictionary) -> Counter[str]:
+    counts = _mesh_counts(dictionary.table(MESH_NAMES, names.SCHEMA))
+    counts.update(dictionary.table(own.TABLE, own.SCHEMA)["type"].to_pylist())
+    counts.update({type_: _name_count(dictionary.table(t)) for t, type_ in _TYPE_OF_TABLE.items()})
+    return +counts
+
+
+def _mesh_counts(table: pa.Table) -> Counter[str]:
     counts = np.bincount(table["type"].to_numpy(), minlength=len(TYPES))
-    return dict(zip(TYPES, counts.tolist(), strict=True))
+    return Counter(dict(zip(TYPES, counts.tolist(), strict=True)))
 
 
-def _heading_types(old: NameTable, sources: list[Source]) -> dict[str, int | None]:
-    headings = old.table.filter(old.numbers("rank") == Rank.HEADING).to_pydict()
-    types = dict(zip(headings["concept"], headings["type"], strict=True))
-    return types | {r.ids[0]: r.type for s in sources if s.format == Format.MESH for r in s.records}
-
-
-def _official_entries(source: Source, heading_types: dict[str, int | None]) -> Iterator[Entry]:
-    for record in source.records:
-        [id_], type_ = record.ids, record.type
-        if type_ is None:
-            continue
-        mapped = supplement_type(map(heading_types.get, record.headings))
-        if type_ != DISEASE and mapped not in (None, DISEASE):
-            type_ = mapped or type_
-        if id_.startswith("MESH:"):
-            yield from record_entries(id_.removeprefix("MESH:"), record.names, type_)
-        else:
-            names = [spelling for name in record.names for spelling in uninvert(name)]
-            yield from (Entry(name, id_, type_, Rank.VOCABULARY) for name in names)
-
-
-def _mesh_names(table: pa.Table) -> dict[tuple[str, bool], str]:
-    """The id of each MeSH name in lower case, among diseases or among substances."""
-    rows = table.filter(np.isin(table["rank"], MESH_RANKS)).sort_by([("rank", "descending")])
-    columns = (rows[column].to_pylist() for column in ("name", "type", "concept"))
-    return {
-        (name.lower(), type_ == DISEASE): id_ for name, type_, id_ in zip(*columns, strict=True)
-    }
-
-
-def _other_entries(
-    source: Source, mesh: dict[tuple[str, bool], str], whole: bool
-) -> Iterator[Entry]:
-    """If `mesh` is the whole of MeSH, an id that it lacks has been retired."""
-    current = set(mesh.values())
-    for record in source.records:
-        if record.type is None:
-            continue
-        if source.format == Format.TABLE:
-            yield Entry(record.names[0], "|".join(record.ids), record.type, Rank.OWN)
-            continue
-        # Old vocabularies cite retired ids, several or none. Then MeSH's own names decide.
-        ids = set(record.ids) & current if whole else set(record.ids)
-        if len(ids) != 1:
-            names = [name for name in record.names + record.cased_names if len(name) > 4]
-            named = (mesh.get((name.lower(), record.type == DISEASE)) for name in names)
-            ids = {next((id_ for id_ in named if id_ and (id_ in ids or not ids)), "")}
-        concept = ids.pop()
-        for names, rank, cased in (
-            (record.names, Rank.VOCABULARY, False),
-            (record.cased_names, Rank.VOCABULARY, True),
-            (record.loose_names, Rank.LOOSE, False),
-        ):
-            for name in names:
-                yield from (Entry(n, concept, record.type, rank, cased) for n in uninvert(name))
+def _name_count(table: pa.Table) -> int:
+    return len(table) + len(pc.list_flatten(table["synonyms"]))

@@ -6,7 +6,6 @@ starts at once and all workers share one copy.
 
 import hashlib
 import mmap
-import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -19,6 +18,7 @@ import numpy as np
 import pyarrow as pa
 from filelock import FileLock
 
+from chempipe.atomic import replacing
 from chempipe.cache import cache_folder
 
 _KEPT = 4  # indexes of one kind: those used last
@@ -58,18 +58,11 @@ def _save(index: object, path: Path) -> None:
     buffers: list[pickle.PickleBuffer] = []
     rest = pickle.dumps(index, protocol=5, buffer_callback=buffers.append)
     parts = [*(buffer.raw() for buffer in buffers), memoryview(rest)]
-    partial = path.with_name(f".{path.stem}.partial")
-    try:
-        with partial.open("wb") as file:
-            pickle.dump([len(part) for part in parts], file)
-            for part in parts:
-                file.write(bytes(-file.tell() % _ALIGNMENT))
-                file.write(part)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as partial, partial.open("wb") as file:
+        pickle.dump([len(part) for part in parts], file)
+        for part in parts:
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+            file.write(part)
     kind = sorted(path.parent.glob(f"{path.stem}.*"), key=lambda other: other.stat().st_mtime)
     for old in kind[:-_KEPT]:
         old.unlink()

@@ -31,6 +31,25 @@ def concept_table(rows: Iterable[Mapping[str, Any]]) -> pa.Table:
     return pa.Table.from_pylist([{**_DEFAULTS, **row} for row in rows], SCHEMA)
 
 
+def updated(table: pa.Table, rows: Iterable[Mapping[str, Any]]) -> tuple[pa.Table, pa.Table]:
+    """Add rows as `concept_table` takes them. Return the result, and the rows that they replace.
+
+    A row keeps from the one that it replaces what its source cannot know: the learned names, the
+    orthologue, the higher count of citations, and the parents if it has none.
+    """
+    new = {row["id"]: {**_DEFAULTS, **row} for row in rows}
+    replaced = pc.is_in(table["id"], pa.array(new, pa.string()))
+    for old in table.filter(replaced).to_pylist():
+        row = new[old["id"]]
+        tagging = [name for name in old["learned"] if name in old["synonyms"]]
+        row["synonyms"] = list(dict.fromkeys([*row["synonyms"], *tagging]))
+        row["citations"] = max(row["citations"], old["citations"])
+        row |= {"learned": old["learned"], "human": old["human"]}
+        row["parents"] = row["parents"] or old["parents"]
+    whole = pa.concat_tables([table.filter(pc.invert(replaced)), concept_table(new.values())])
+    return whole.combine_chunks(), table.filter(replaced)
+
+
 def column(table: pa.Table, name: str) -> pa.Array:
     """Return a column as one array."""
     values = table[name]

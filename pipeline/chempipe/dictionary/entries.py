@@ -36,14 +36,19 @@ def uninvert(name: str) -> list[str]:
     return [turned, " ".join([head, *tails])] if _READS_IN_ORDER.match(tails[-1]) else [turned]
 
 
+def keeps_case(names: pa.StringArray) -> pa.BooleanArray:
+    """Whether each folded name is so short, or such an acronym, that it matches only as written."""
+    short, word, acronym = (
+        pc.match_substring_regex(names, pattern) for pattern in (_SHORT, _PLAIN_WORD, _ACRONYM)
+    )
+    return pc.or_(pc.and_not(short, word), acronym)
+
+
 def to_table(entries: Iterable[Entry]) -> pa.Table:
     columns = list(zip(*entries, strict=True)) or [()] * len(SCHEMA)
     table = pa.table(dict(zip(SCHEMA.names, columns, strict=True)), SCHEMA)
     names = folded(table["name"].combine_chunks())
-    short, word, acronym = (
-        pc.match_substring_regex(names, pattern) for pattern in (_SHORT, _PLAIN_WORD, _ACRONYM)
-    )
-    cased = pc.or_(table["cased"], pc.or_(pc.and_not(short, word), acronym))
+    cased = pc.or_(table["cased"], keeps_case(names))
     table = pa.table([names, *table.columns[1:-1], cased], schema=SCHEMA)
     return table.filter(pc.match_substring_regex(names, r"\pL"))
 

@@ -19,8 +19,7 @@ _WHOLE = 0.9
 class Upgrade:
     table: pa.Table  # what remains of the old dictionary
     revised: int  # records whose MeSH names the release replaces
-    moved: int  # retired ids whose names now belong to another id
-    dropped: int  # retired ids with no successor
+    changes: dict[str, str]  # each retired id's successor, or an empty string
 
 
 def upgrade(old: NameTable, release: NameTable, ids: set[str]) -> Upgrade:
@@ -61,8 +60,7 @@ def upgrade(old: NameTable, release: NameTable, ids: set[str]) -> Upgrade:
     return Upgrade(
         table=table.filter(~(superseded | orphaned | outdated)),
         revised=len(known & ids),
-        moved=len(successors),
-        dropped=len(changes) - len(successors),
+        changes=changes,
     )
 
 

@@ -17,11 +17,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from chempipe import bundles
-from chempipe.dictionary import compiled, concepts, names, version1
+from chempipe.atomic import replacing
+from chempipe.dictionary import compiled, concepts, names, own, version1
 from chempipe.errors import InputError
 
 FORMAT_VERSION = 2
 MESH_NAMES = "mesh-names"  # the table of `names.SCHEMA`
+MESH_TABLES = MESH_NAMES, "mesh", own.TABLE  # what `Dictionary.mesh_names` is made of
 
 _HEADER = "dictionary.json"
 _REMEDY = "Give a file that `chempipe dictionary build` wrote."
@@ -59,8 +61,12 @@ class Dictionary:
 
     @cached_property
     def mesh_names(self) -> names.NameTable:
-        stored = self.table(MESH_NAMES, names.SCHEMA)
-        return names.NameTable(table=names.with_preferred_names(stored, self.table("mesh")))
+        """The names of chemicals, diseases and proteins, with the user's own."""
+        stored = names.with_preferred_names(
+            self.table(MESH_NAMES, names.SCHEMA), self.table("mesh")
+        )
+        users = own.as_mesh_names(self.table(own.TABLE, own.SCHEMA))
+        return names.NameTable(table=pa.concat_tables([users, stored]).combine_chunks())
 
     def with_tables(self, tables: Mapping[str, pa.Table]) -> "Dictionary":
         """Return a copy in which these tables replace those of the same names."""
@@ -118,14 +124,9 @@ def save_dictionary(dictionary: Dictionary, path: Path) -> None:
     """Write a dictionary's own tables as a zip file. The same tables give the same bytes."""
     header = msgspec.json.encode(_Header(FORMAT_VERSION, dictionary.name, dictionary.alone))
     members = {f"{name}.parquet": file for name, file in sorted(dictionary.files.items())}
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with zipfile.ZipFile(partial, "w") as archive:
-            for name, content in {_HEADER: header, **members}.items():
-                archive.writestr(zipfile.ZipInfo(name), content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
+        for name, content in {_HEADER: header, **members}.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
 
 
 def load_dictionary(path: Path) -> Dictionary:
@@ -143,7 +144,8 @@ def load_dictionary(path: Path) -> Dictionary:
         raise InputError(f"{path}: not a dictionary, or a damaged one. {_REMEDY}") from error
     empty = Dictionary(name=name, alone=alone, files={})
     table, mesh = version1.migrate(old, empty.mesh_names, empty.table("mesh"))
-    return empty.with_tables({MESH_NAMES: table, "mesh": mesh})
+    table, users = own.split_off(table)
+    return empty.with_tables({MESH_NAMES: table, "mesh": mesh, own.TABLE: users})
 
 
 def _read(folder: Path | zipfile.Path) -> Dictionary:

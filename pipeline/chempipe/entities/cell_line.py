@@ -6,6 +6,8 @@ from chempipe.entities.description import EntityType, IdSpace
 from chempipe.features.dictionary import graded_by_citations
 from chempipe.linking.by_name import NameLinker
 
+TABLE = "cell-lines"
+
 CELL_LINE = EntityType(
     name="CellLine",
     biorex="CellLine",
@@ -16,7 +18,7 @@ CELL_LINE = EntityType(
         bare="CVCL_",
         url="https://www.cellosaurus.org/CVCL_{}",
     ),
-    table="cell-lines",
-    linker=partial(NameLinker, "cell-lines"),
-    graded_names=partial(graded_by_citations, known=2, famous=8),
+    table=TABLE,
+    linker=partial(NameLinker, TABLE),
+    graded_names=partial(graded_by_citations, table=TABLE, known=2, famous=8),
 )

@@ -2,7 +2,10 @@
 
 from functools import partial
 
+from chempipe.dictionary.drugs import drug_names
+from chempipe.dictionary.store import Dictionary
 from chempipe.entities.description import EntityType, IdSpace
+from chempipe.features.dictionary import Graded
 from chempipe.linking.mesh import MeshLinker
 
 MESH = IdSpace(
@@ -12,10 +15,19 @@ MESH = IdSpace(
     url="https://meshb.nlm.nih.gov/record/ui?ui={}",
 )
 
+
+def _graded_names(dictionary: Dictionary) -> Graded:
+    """The `dictionary` feature has all chemicals. This one has the drugs among MeSH's proteins."""
+    names, certain = drug_names(dictionary.mesh_names, dictionary.table("mesh"))
+    return Graded(names=names, grades=2 * certain)
+
+
 CHEMICAL = EntityType(
     name="Chemical",
     biorex="ChemicalEntity",
     ids=MESH,
     table="mesh",
     linker=partial(MeshLinker, "Chemical"),
+    graded_names=_graded_names,
+    certain=lambda texts, grades: grades == 2,
 )

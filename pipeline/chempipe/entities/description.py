@@ -10,10 +10,13 @@ import pyarrow.compute as pc
 from chempipe.dictionary.store import Dictionary
 from chempipe.features.dictionary import Graded
 from chempipe.linking.block import TypeLinker
+from chempipe.linking.certain import Certain
 from chempipe.text.spans import Spans
 from chempipe.text.tokens import Tokens
 
 NO_ID = ("", "-", "-1", "None")  # what annotated files write for a mention without one
+
+Repair = Callable[[Tokens, Spans], tuple[Tokens, Spans]]  # it may cut tokens in two
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +50,10 @@ class IdSpace:
         """Return those of a mention's ids that say which concepts it names, for scoring."""
         return ids
 
+    def described(self, ids: pa.StringArray) -> tuple[pa.StringArray, pa.StringArray]:
+        """Return the ids to look names up by, and the names that ids spell themselves, or null."""
+        return ids, pa.nulls(len(ids), pa.string())
+
     def link(self, id_: str) -> str | None:
         """Return the address of a concept's page, if the id is one of this vocabulary's."""
         match = re.fullmatch(f"{re.escape(self.prefix)}({self.accession})", id_)
@@ -64,7 +71,9 @@ class EntityType:
     table: str  # the dictionary's table of its concepts
     # Makes its linker from the dictionary and the model's guidelines.
     linker: Callable[[Dictionary, str], TypeLinker]
-    # From its table, the names whose matches are a feature of the network, named as the type is.
-    graded_names: Callable[[pa.Table], Graded] | None = None
-    # Corrects the network's spans of this type, before any is linked.
-    repair: Callable[[Tokens, Spans], Spans] | None = None
+    # Lists the names whose matches are a feature of the network. The feature has the type's name.
+    graded_names: Callable[[Dictionary], Graded] | None = None
+    # Picks those matches that are mentions whatever the network says, if it reads the feature.
+    certain: Certain | None = None
+    # Makes, from the dictionary, what corrects the network's spans before any is linked.
+    repair: Callable[[Dictionary], Repair] | None = None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +10,8 @@ import pyarrow.compute as pc
 
 from chempipe.entities.description import NO_ID, EntityType, IdSpace
 from chempipe.entities.gene import GENE
-from chempipe.linking.by_name import NameLinker
-
-FORM, HGVS, OF_GENE, RS = "tmVar:", "HGVS:", "CorrespondingGene:", "RS#:"
+from chempipe.linking.variant_spans import VariantRepair
+from chempipe.linking.variants import FORM, HGVS, OF_GENE, RS, TABLE, VariantLinker
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +46,12 @@ class VariantIds(IdSpace):
         numbers, forms = ([id_ for id_ in ids if id_.startswith(part)] for part in (RS, FORM))
         return numbers or forms or ids
 
+    def described(self, ids: pa.StringArray) -> tuple[pa.StringArray, pa.StringArray]:
+        """A variant's gene has that gene's name. HGVS and an rs number are their own names."""
+        spelt = pc.replace_substring(pc.replace_substring(ids, HGVS, ""), RS, "rs")
+        names = pc.if_else(pc.equal(spelt, ids), None, spelt)
+        return pc.replace_substring(ids, OF_GENE, GENE.ids.prefix), names
+
     def link(self, id_: str) -> str | None:
         if id_.startswith(OF_GENE):
             return GENE.ids.link(id_.replace(OF_GENE, GENE.ids.prefix))
@@ -65,6 +69,7 @@ VARIANT = EntityType(
         bare="rs",
         url="https://www.ncbi.nlm.nih.gov/snp/rs{}",
     ),
-    table="variants",
-    linker=partial(NameLinker, "variants"),
+    table=TABLE,
+    linker=VariantLinker,
+    repair=VariantRepair,
 )

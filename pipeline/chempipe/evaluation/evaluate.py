@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from chempipe.entities import OUR_NAMES
 from chempipe.errors import InputError
 from chempipe.evaluation.gold import Gold, Label, gold_spans
 from chempipe.evaluation.gold_files import read_gold, rows
@@ -24,9 +25,6 @@ from chempipe.text.spans import to_mentions
 if TYPE_CHECKING:
     from chempipe.annotator import Annotator
 
-# BioRED's names for our types, which the `biorex` profile writes too.
-_SAME_TYPES = {"ChemicalEntity": "Chemical", "DiseaseOrPhenotypicFeature": "Disease"}
-
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
@@ -41,7 +39,7 @@ class Evaluation:
         spans = {type_: span_score(gold, self.predicted, [type_]) for type_ in self.types}
         if len(self.types) > 1:
             spans["all"] = span_score(gold, self.predicted, self.types)
-        with_ids = {m.type for labels in gold for m in labels if concept_ids(m.concept, {})}
+        with_ids = {m.type for labels in gold for m in labels if concept_ids(m, {})}
         types = [type_ for type_ in self.types if type_ in with_ids]
         scores = {
             "spans": spans,
@@ -65,7 +63,7 @@ def evaluate_model(path: Path, annotator: "Annotator", only: Sequence[str] = ())
     """Annotate the gold file's raw text, as `annotate` would."""
     known = annotator.model.config.types
     gold = read_gold([path], checked=True)
-    gold = gold.renamed({k: v for k, v in _SAME_TYPES.items() if k not in known})
+    gold = gold.renamed({k: v for k, v in OUR_NAMES.items() if k not in known})
     types = _shared_types(path, gold, only, known)
     tokens = gold.tag(annotator.tagger).tokens
     spans = gold_spans(gold, tokens, types)
@@ -76,8 +74,8 @@ def evaluate_model(path: Path, annotator: "Annotator", only: Sequence[str] = ())
 
 def evaluate_predictions(path: Path, predictions: Path, only: Sequence[str] = ()) -> Evaluation:
     """Documents are matched by id. One that the predictions lack counts as having no mentions."""
-    gold = read_gold([path], checked=True).renamed(_SAME_TYPES)
-    found = read_gold([predictions]).renamed(_SAME_TYPES)
+    gold = read_gold([path], checked=True).renamed(OUR_NAMES)
+    found = read_gold([predictions]).renamed(OUR_NAMES)
     for file, ids in (path, gold.ids), (predictions, found.ids):
         for id_, times in Counter(ids).items():
             if times > 1:

@@ -1,6 +1,5 @@
 """Precision, recall and F1 of mentions and of concepts, and how well scores are calibrated."""
 
-import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from chempipe.buffers import Array
+from chempipe.entities import BY_NAME
+from chempipe.entities.chemical import MESH
 from chempipe.evaluation.gold import Label
 from chempipe.features.tagger import Tagged
 from chempipe.text.spans import Concepts, Spans, to_mentions
 
 Documents = Sequence[Sequence[Label]]
-
-_MESH = re.compile(r"(?:MESH:)?([CD]\d{6,9})")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +42,7 @@ def compare(gold: set[Hashable], predicted: set[Hashable]) -> Score:
 def to_labels(mentions: pa.ListArray) -> list[list[Label]]:
     """From one list of `schema.MENTION` a document."""
     return [
-        [Label(m["start"], m["end"], m["type"], "|".join(m["concepts"]), m["score"]) for m in found]
+        [Label(m["start"], m["end"], m["type"], ";".join(m["concepts"]), m["score"]) for m in found]
         for found in mentions.to_pylist()
     ]
 
@@ -63,11 +62,15 @@ def span_score(gold: Documents, predicted: Documents, types: Sequence[str]) -> S
     return compare(span_keys(gold, types), span_keys(predicted, types))
 
 
-def concept_ids(concept: str, retired: Mapping[str, str]) -> set[str]:
-    """The ids in a file's spelling of them, without MeSH's prefix and without "none" marks."""
-    parts = (part.strip() for part in re.split(r"[|,;+]", concept))
-    ids = (mesh[1] if (mesh := _MESH.fullmatch(part)) else part for part in parts)
-    return {retired.get(id_, id_) for id_ in ids if id_ not in ("", "-", "-1", "None")}
+def concept_ids(label: Label, retired: Mapping[str, str]) -> set[str]:
+    """Return a label's ids with their prefixes, however its file spells them.
+
+    `retired` maps MeSH's old ids to current ones, both without a prefix.
+    """
+    space = BY_NAME[label.type].ids if label.type in BY_NAME else MESH
+    ids = space.identity(space.read(label.concept))
+    current = (retired.get(id_.removeprefix(MESH.prefix), id_) for id_ in ids)
+    return {space.prefixed(id_) for id_ in current}
 
 
 def concept_score(
@@ -81,7 +84,7 @@ def concept_score(
             for d, labels in enumerate(documents)
             for m in labels
             if m.type == type_
-            for id_ in concept_ids(m.concept, retired)
+            for id_ in concept_ids(m, retired)
         }
 
     return compare(pairs(gold), pairs(predicted))
@@ -97,7 +100,7 @@ def linking_score(
             (d, m.start, m.end): frozenset(ids)
             for d, labels in enumerate(documents)
             for m in labels
-            if m.type == type_ and (ids := concept_ids(m.concept, retired))
+            if m.type == type_ and (ids := concept_ids(m, retired))
         }
 
     wanted = links(gold)

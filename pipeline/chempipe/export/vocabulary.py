@@ -10,11 +10,13 @@ import pyarrow.parquet as pq
 
 from chempipe import bundles
 from chempipe.corpus.records import Method
+from chempipe.dictionary import own
 from chempipe.dictionary.store import Dictionary, load_dictionary
-from chempipe.entities import BY_NAME, ENTITY_TYPES, OUR_NAMES, variant
+from chempipe.entities import BY_NAME, ENTITY_TYPES, OUR_NAMES
 from chempipe.errors import UsageError
+from chempipe.linking.variants import FORM, HGVS, OF_GENE, RS
 
-_UNLISTED = (variant.FORM, variant.HGVS, variant.OF_GENE, variant.RS)  # read from the text itself
+_UNLISTED = (FORM, HGVS, OF_GENE, RS)  # read from the text itself
 
 
 def check_types(types: Iterable[str], method: Method) -> None:
@@ -22,11 +24,11 @@ def check_types(types: Iterable[str], method: Method) -> None:
     if not (others := set(types) - BY_NAME.keys() - OUR_NAMES.keys()):
         return
     config = json.loads((bundles.find_model(method.model) / bundles.MODEL_CONFIG).read_bytes())
-    own = set(next(iter(config["model"]["heads"].values())))
+    named = set(next(iter(config["model"]["heads"].values())))
     for column in _columns(_dictionary(method), "type"):
-        own.update(pc.unique(column).drop_null().to_pylist())
-    if unknown := sorted(others - own):
-        known = ", ".join([*BY_NAME, *sorted(own - BY_NAME.keys())])
+        named.update(pc.unique(column).drop_null().to_pylist())
+    if unknown := sorted(others - named):
+        known = ", ".join([*BY_NAME, *sorted(named - BY_NAME.keys())])
         raise UsageError(f"--types {unknown[0]}: no such type. Give any of {known}, or `all`.")
 
 
@@ -42,6 +44,8 @@ def _full_id(given: str, dictionary: Dictionary) -> str:
     known = {id_ for id_ in readings if id_.startswith(_UNLISTED)}
     for column in _columns(dictionary, "id", "concept"):
         known.update(column.filter(pc.is_in(column, pa.array(readings))).to_pylist())
+    users = dictionary.table(own.TABLE, own.SCHEMA)["concepts"]
+    known |= readings.intersection(pc.list_flatten(users).to_pylist())
     if given in known:
         return given
     if len(known) > 1:

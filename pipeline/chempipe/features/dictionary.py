@@ -11,6 +11,7 @@ from chempipe.dictionary import lexicon
 from chempipe.dictionary.index import MISSING, Index
 from chempipe.dictionary.keys import hash_names, hash_prefixes, normalise
 from chempipe.dictionary.names import LINKING_ONLY, TYPES, NameTable
+from chempipe.dictionary.store import Dictionary
 from chempipe.text.tokens import Tokens
 
 LABELS = ("O", *(f"{place}-{type_}" for type_ in TYPES for place in "BI"))
@@ -41,10 +42,11 @@ class Graded:
     grades: Array
 
 
-def graded_by_citations(table: pa.Table, *, known: int, famous: int) -> Graded:
+def graded_by_citations(dictionary: Dictionary, *, table: str, known: int, famous: int) -> Graded:
     """Grade a table's names by whether their concepts have this many citations."""
-    names = lexicon.all_names(table)
-    grades = np.digitize(table["citations"].to_numpy(), [known, famous])
+    concepts = dictionary.table(table)
+    names = lexicon.all_names(concepts)
+    grades = np.digitize(concepts["citations"].to_numpy(), [known, famous])
     return Graded(names=names, grades=grades[names.concept])
 
 

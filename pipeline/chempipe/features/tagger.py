@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.buffers import Array
-from chempipe.dictionary.store import MESH_NAMES, Dictionary, load_dictionary
-from chempipe.entities import ENTITY_TYPES, EntityType
+from chempipe.dictionary.store import MESH_TABLES, Dictionary, load_dictionary
+from chempipe.entities import ENTITY_TYPES
+from chempipe.entities.description import EntityType
 from chempipe.features.dictionary import GRADED_LABELS, DictionaryTagger, HashedWords
 from chempipe.features.dictionary import LABELS as DICTIONARY_LABELS
 from chempipe.features.syntax import CHUNK_LABELS, POS_LABELS, SyntaxTagger
@@ -57,13 +58,14 @@ class Tagger:
         self._matchers = {
             "dictionary": names.compiled(
                 "mesh-tags",
-                [MESH_NAMES, "mesh"],
+                MESH_TABLES,
                 lambda: DictionaryTagger.of_mesh(names.mesh_names),
             )
         }
         for type_ in (t for t in ENTITY_TYPES if t.graded_names and t.name in features):
+            tables = MESH_TABLES if type_.table in MESH_TABLES else [type_.table]
             build = partial(_graded_tagger, names, type_)
-            self._matchers[type_.name] = names.compiled(f"{type_.table}-tags", [type_.table], build)
+            self._matchers[type_.name] = names.compiled(f"{type_.name}-tags", tables, build)
 
     def tag(self, passages: pa.ListArray, stored: pa.Table | None = None) -> Tagged:
         """Tag documents, each a list of `schema.PASSAGE`, taking up any `stored` tags."""
@@ -84,7 +86,7 @@ class Tagger:
 
 def _graded_tagger(dictionary: Dictionary, type_: EntityType) -> DictionaryTagger:
     assert type_.graded_names
-    return DictionaryTagger.of_graded(type_.graded_names(dictionary.table(type_.table)))
+    return DictionaryTagger.of_graded(type_.graded_names(dictionary))
 
 
 def _indices(column: pa.ChunkedArray, labels: tuple[str, ...]) -> Array:

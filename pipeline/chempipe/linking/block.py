@@ -30,6 +30,10 @@ class Links:
         borders = offsets_of(ids.is_valid().to_numpy(zero_copy_only=False))
         return cls(concepts=pa.ListArray.from_arrays(borders, ids.drop_null()), linked_by=linked_by)
 
+    @classmethod
+    def none(cls, count: int) -> "Links":
+        return cls.single(pa.nulls(count, pa.string()), np.zeros(count, np.int8))
+
     def first_ids(self) -> pa.StringArray:
         """Return each span's first id, or null."""
         offsets = self.concepts.offsets.to_numpy()

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.dictionary import lexicon
@@ -18,8 +19,12 @@ _SAME_CASE = 1.0
 
 
 def name_keys(texts: pa.StringArray) -> tuple[Array, Array]:
-    """Hash folded names without regard to hyphens and spaces: in lower case, and as written."""
-    return hash_names(normalise(texts))[0], hash_names(normalise(texts, keep_case=True))[0]
+    """Hash folded names without regard to hyphens and spaces: in lower case, and as written.
+
+    Only a small s makes a plural, so that CGAS is not CGA.
+    """
+    normal = normalise(texts, keep_case=True)
+    return hash_names(pc.ascii_lower(normal))[0], hash_names(normal)[0]
 
 
 class NameIndex:

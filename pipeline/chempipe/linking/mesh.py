@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array
 from chempipe.dictionary.names import TYPES
-from chempipe.dictionary.store import MESH_NAMES, Dictionary
+from chempipe.dictionary.store import MESH_TABLES, Dictionary
 from chempipe.linking.aliases import find_aliases
 from chempipe.linking.block import APPROXIMATE, Block, Links
 from chempipe.linking.resolver import TRUSTED, Resolver
@@ -20,8 +20,7 @@ def load_resolver(dictionary: Dictionary, guidelines: str = "") -> Resolver:
     """Return the resolver for a model's guidelines. Only BC5CDR's have habits of their own."""
     habits = guidelines == "bc5cdr"
     label = "mesh-habits" if habits else "mesh"
-    tables = [MESH_NAMES, "mesh"]
-    return dictionary.compiled(label, tables, lambda: Resolver(dictionary.mesh_names, habits))
+    return dictionary.compiled(label, MESH_TABLES, lambda: Resolver(dictionary.mesh_names, habits))
 
 
 class MeshLinker:

@@ -47,12 +47,18 @@ def drop_termini(tokens: Tokens, spans: Spans) -> Spans:
 
 
 def balance_brackets(tokens: Tokens, spans: Spans) -> Spans:
-    """A span with an unmatched bracket takes in the free one beside it, or else is dropped."""
+    """Mend each span that has an unmatched bracket, or else drop it.
+
+    It lets go of a lone bracket at its end, or takes in the free one beside it.
+    """
     offsets, data = string_buffers(tokens.words)
     depths = _DEPTHS[data[offsets[:-1]]]
     sizes = spans.stop - spans.first
     borders, inside = offsets_of(sizes), ranges(spans.first, sizes)
     surplus = np.diff(offsets_of(depths[tokens.word[inside]])[borders])
+    trailing = (surplus < 0) & (depths[tokens.word[spans.stop - 1]] < 0) & (sizes > 1)
+    trailing &= np.diff(offsets_of(depths[tokens.word[inside]] > 0)[borders]) == 0
+    spans, surplus = replace(spans, stop=spans.stop - trailing), surplus + trailing
     rows = np.flatnonzero(surplus)
     right = surplus[rows] > 0
     beside = np.where(right, spans.stop[rows], spans.first[rows] - 1)

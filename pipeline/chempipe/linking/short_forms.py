@@ -9,18 +9,18 @@ import pyarrow.compute as pc
 from chempipe.buffers import Array, ranges
 from chempipe.dictionary.names import TYPES
 from chempipe.text.abbreviations import Abbreviations
-from chempipe.text.spans import Spans, span_texts
+from chempipe.text.spans import Spans, overlaid, overlapping, span_texts
 from chempipe.text.tokens import Tokens
 
 _LIST_JOINERS = pa.array(["and", "or", "to"])
 _INHERITED = 0.9  # an added short form's share of its long form's score
+_SURE = 0.8  # a gene with this score stays one, whatever its long form is
+_NUMBERED = r"^[A-Za-z]{3,}-?\d"
+_GENE_HEAD = (
+    r"(?i)([a-z]{3}ase|receptor|ligand|protein|homolog(ue)?|gene|hormone|molecule|transporter|"
+    r"channel|subunit|(growth|transcription|necrosis) factor)s?([ -]?\w{1,2})?$"
+)
 _LONGEST_NAME = 300  # bytes; it is copied for each use
-
-
-def overlapping(spans: Spans, first: Array, stop: Array) -> Array:
-    """The last span that overlaps each run of tokens, or -1."""
-    last = np.searchsorted(spans.first, stop) - 1
-    return np.where(np.append(spans.stop, 0)[last] > first, last, -1)
 
 
 def long_form_spans(spans: Spans, found: Abbreviations) -> Array:
@@ -76,8 +76,14 @@ def apply_abbreviations(
     source = long[found.definition]
 
     types, kept = spans.type.copy(), np.ones(len(spans), np.bool_)
-    types[own[exact & named]] = spans.type[source[exact & named]]
-    kept[own[exact & foreign[found.definition]]] = False
+    retyped, dropped = exact & named, exact & foreign[found.definition]
+    if "Gene" in spans.types:
+        # A gene is often named for its disease, and a long one is often missed.
+        gene = spans.type[own] == spans.types.index("Gene")
+        retyped &= ~(gene & (spans.score[own] >= _SURE))
+        dropped &= ~(gene & _may_be_genes(tokens, found))
+    types[own[retyped]] = spans.type[source[retyped]]
+    kept[own[dropped]] = False
     new = named & (own < 0) & (tokens.end[found.stop - 1] - tokens.start[found.first] >= shortest)
     spans = replace(
         spans,
@@ -87,6 +93,28 @@ def apply_abbreviations(
         score=np.concatenate([spans.score[kept], _INHERITED * spans.score[source[new]]]),
     )
     return spans.take(np.argsort(spans.first, kind="stable"))
+
+
+def _may_be_genes(tokens: Tokens, found: Abbreviations) -> Array:
+    """For each use of a short form, whether it is numbered or its long form ends as a gene's."""
+    long = pc.match_substring_regex(
+        span_texts(tokens, found.long_first, found.long_stop), _GENE_HEAD
+    )
+    numbered = pc.match_substring_regex(span_texts(tokens, found.first, found.stop), _NUMBERED)
+    result: Array = np.asarray(long)[found.definition] | np.asarray(numbered)
+    return result
+
+
+def part_definitions(spans: Spans, found: Abbreviations) -> Spans:
+    """Make two mentions of one that is a long form with its short form in brackets."""
+    holder = overlapping(spans, found.first, found.stop)
+    long_stop = found.long_stop[found.definition]
+    first, stop = np.append(spans.first, 0)[holder], np.append(spans.stop, 0)[holder]
+    uses = (found.first == long_stop + 1) & (first < long_stop) & (stop == found.stop + 1)
+    rows = holder[uses]
+    long = replace(spans.take(rows), stop=long_stop[uses])
+    short = replace(spans.take(rows), first=found.first[uses], stop=found.stop[uses])
+    return overlaid(overlaid(spans, long), short)
 
 
 def spell_out(

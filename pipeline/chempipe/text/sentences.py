@@ -41,6 +41,9 @@ def _split(
                     dotted = stop - 1 > opened and initial[word[stop - 2]] == 46
                     if dotted and not spaced[stop - 1] and initial[before] >= 65:  # i.v. and e.g.
                         opens = False
+                    elif size[before] == 1 and initial[before] in (99, 112):  # c. 76A>T, p. R34X
+                        runs_on = token + 1 < len(word) and not spaced[token + 1]
+                        opens = 65 <= following <= 90 and not runs_on
                     elif 97 <= following <= 122:  # "p53 binds", but not "E. coli"
                         whole = size[before] > 4 or initial[before] == 41
                         opens = whole and not abbreviated[before]

@@ -24,6 +24,12 @@ class Spans:
     def __len__(self) -> int:
         return len(self.first)
 
+    @classmethod
+    def of_type(cls, type_name: str, first: Array, stop: Array, score: float) -> "Spans":
+        """Make spans that all have one type and score."""
+        kind, scores = np.zeros(len(first), np.int32), np.full(len(first), score, np.float32)
+        return cls(types=(type_name,), first=first, stop=stop, type=kind, score=scores)
+
     def take(self, rows: Array) -> "Spans":
         return replace(
             self,
@@ -47,6 +53,29 @@ class Concepts:
         """Return the concepts of this many unlinked spans."""
         empty = pa.ListArray.from_arrays(np.zeros(count + 1, np.int32), pa.array([], pa.string()))
         return cls(ids=empty, names=empty, linked_by=pa.nulls(count, pa.string()))
+
+
+def overlapping(spans: Spans, first: Array, stop: Array) -> Array:
+    """Return the last span that overlaps each run of tokens, or -1."""
+    last = np.searchsorted(spans.first, stop) - 1
+    return np.where(np.append(spans.stop, 0)[last] > first, last, -1)
+
+
+def overlaid(spans: Spans, over: Spans) -> Spans:
+    """Add the spans `over`, which may have other types, and drop the `spans` that they overlap."""
+    if not len(over):
+        return spans
+    kept = spans.take(overlapping(over, spans.first, spans.stop) < 0)
+    types = tuple(dict.fromkeys(spans.types + over.types))
+    numbers = np.array([types.index(name) for name in over.types], np.int32)
+    both = Spans(
+        types=types,
+        first=np.concatenate([kept.first, over.first], dtype=np.int32),
+        stop=np.concatenate([kept.stop, over.stop], dtype=np.int32),
+        type=np.append(kept.type, numbers[over.type]),
+        score=np.append(kept.score, over.score),
+    )
+    return both.take(np.argsort(both.first, kind="stable"))
 
 
 def span_texts(tokens: Tokens, first: Array, stop: Array) -> pa.StringArray:

@@ -6,7 +6,7 @@ letter starts a new one, and a Greek letter stands alone: `NaCl`, `Ca2+` and `TN
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -118,6 +118,33 @@ def given_tokens(documents: Sequence[Sequence[Sequence[str]]]) -> Tokens:
         documents=borders,
         document_passages=np.arange(len(documents) + 1, dtype=np.int32),
     )
+
+
+def split_tokens(tokens: Tokens, cuts: Array) -> tuple[Tokens, Array]:
+    """Cut ASCII tokens in two at these bytes, which are in order. Both halves keep the word.
+
+    Also return the new number of each old token, and of their end.
+    """
+    cut = np.searchsorted(tokens.start_byte, cuts, "right") - 1
+    inner = (tokens.start_byte[cut] < cuts) & (cuts < tokens.end_byte[cut])
+    cut, cuts = cut[inner], cuts[inner]
+    if not len(cut):
+        return tokens, np.arange(len(tokens) + 1, dtype=np.int32)
+    moved = offsets_of(1 + np.bincount(cut, minlength=len(tokens)))
+    middle = tokens.start[cut] + cuts - tokens.start_byte[cut]
+    split = replace(
+        tokens,
+        word=np.insert(tokens.word, cut, tokens.word[cut]),
+        start=np.insert(tokens.start, cut + 1, middle),
+        end=np.insert(tokens.end, cut, middle),
+        start_byte=np.insert(tokens.start_byte, cut + 1, cuts),
+        end_byte=np.insert(tokens.end_byte, cut, cuts),
+        spaced=np.insert(tokens.spaced, cut + 1, False),
+        sentences=moved[tokens.sentences],
+        passages=moved[tokens.passages],
+        documents=moved[tokens.documents],
+    )
+    return split, moved
 
 
 def _kind(character: str) -> int:

@@ -9,6 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
+from chempipe.atomic import replacing
 from chempipe.errors import InputError
 
 
@@ -35,12 +36,10 @@ class Checkpoint:
         groups = {"weights": self.weights, "best": self.best}
         groups |= {str(parameter): state for parameter, state in self.optimiser.items()}
         tensors = {f"{g}/{name}": t for g, group in groups.items() for name, t in group.items()}
-        partial = path.with_suffix(".partial")
         history = msgspec.json.encode(self.history).decode()
-        save_file(
-            {k: t.to("cpu", copy=True) for k, t in tensors.items()}, partial, {"history": history}
-        )
-        partial.replace(path)
+        copies = {key: tensor.to("cpu", copy=True) for key, tensor in tensors.items()}
+        with replacing(path) as partial:
+            save_file(copies, partial, {"history": history})
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":

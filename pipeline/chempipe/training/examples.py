@@ -68,7 +68,7 @@ def load_corpus(
             gold = conll_gold([conll[i] for i in documents], tagger)
         gold = gold.renamed(rename)
         if copies:
-            gold = with_replaced_mentions(gold, tagger.dictionary, copies)
+            gold = with_replaced_mentions(gold, tagger.dictionary, copies, corpus.drug_share)
         tagged = gold.tag(tagger)
         unsure = _unsure(corpus, gold, tagged.tokens, types)
         return Material(

@@ -40,6 +40,7 @@ class Corpus(Config, frozen=True, kw_only=True):
     without: tuple[str, ...] = ()  # files whose documents, by id, are left out
     hold_out: Share = 0.0  # this share of its documents validates, and does not train
     replaced_copies: Count = 0  # more copies, with dictionary names in place of some mentions
+    drug_share: Share = 0.0  # of the chemicals put in: brand names, codes, vaccines and classes
 
 
 class Stage(Config, frozen=True, kw_only=True):

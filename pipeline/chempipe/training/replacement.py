@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.dictionary.names import TYPES, Rank
+from chempipe.dictionary.drugs import drug_names
+from chempipe.dictionary.names import CHEMICAL, LINKING_ONLY, TYPES, Rank
 from chempipe.dictionary.store import Dictionary
 from chempipe.entities import BY_NAME
 from chempipe.evaluation.gold import Gold, Label
@@ -17,6 +18,7 @@ from chempipe.schema import PASSAGE
 _SHARE = 0.4  # of a document's distinct mentions
 _SHORTEST = 6  # shorter mentions are mostly abbreviations, which only their context explains
 _POOL = 60_000  # names of a type
+_TRADE_NAME, _CODE = r"^[A-Z][a-z]{4,9}$", r"^[A-Z]{2,4}[ -]?\d{3,6}$"
 # Everyday words such as "patients" have none of these shapes.
 _SHAPES = re.compile(
     r"(?P<binomial>[A-Z][a-z]+ [a-z]{3,})|(?P<shortened>[A-Z]\. [a-z]{3,})|"
@@ -24,9 +26,14 @@ _SHAPES = re.compile(
 )
 
 
-def with_replaced_mentions(gold: Gold, dictionary: Dictionary, copies: int) -> Gold:
+def with_replaced_mentions(
+    gold: Gold, dictionary: Dictionary, copies: int, drug_share: float = 0.0
+) -> Gold:
     """The documents, then `copies` of each. Within one, equal mentions get the same new name."""
     pools = _pools(dictionary, gold.types())
+    if drug_share and (chemicals := pools.get(("Chemical", "name"))):
+        count = int(len(chemicals) * drug_share / (1 - drug_share))
+        chemicals += random.Random(0).choices(_drugs(dictionary), k=count)
     rng = random.Random(0)
     passages, labels = gold.passages.to_pylist(), list(gold.labels)
     for document, found in list(zip(passages, labels, strict=True)) * copies:
@@ -78,8 +85,23 @@ def _names(dictionary: Dictionary, type_: str) -> list[str]:
         return [_lower(name) for name in _sample(table["name"].combine_chunks())]
     if type_ not in BY_NAME or not (grade := BY_NAME[type_].graded_names):
         return []
-    graded = grade(dictionary.table(BY_NAME[type_].table))
+    graded = grade(dictionary)
     return _sample(graded.names.text.filter(graded.grades > 0))
+
+
+def _drugs(dictionary: Dictionary) -> list[str]:
+    """Return drugs' classes, vaccines and antibodies, and as many trade names and codes."""
+    names = dictionary.mesh_names
+    classes, certain = drug_names(names, dictionary.table("mesh"))
+    others = names.strings("name").filter(
+        (names.numbers("type") == CHEMICAL) & ~np.isin(names.numbers("rank"), LINKING_ONLY)
+    )
+    listed = [_lower(name) for name in _sample(classes.text.filter(certain))]
+    for pattern in _TRADE_NAME, _CODE:
+        listed += _sample(others.filter(pc.match_substring_regex(others, pattern)))[
+            : len(listed) // 2
+        ]
+    return listed
 
 
 def _sample(names: pa.StringArray) -> list[str]:

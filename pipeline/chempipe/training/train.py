@@ -61,8 +61,9 @@ class Trainer:
         if not name.endswith(".toml"):
             return Model.load(bundles.find_model(name))
         path = find_recipe(name, chain[-1].parent)
-        out = self.work / (path.stem if seed is None else f"{path.stem}-{seed}")
-        self._ensure((*chain, path), out, [] if seed is None else [f"seed = {seed}"])
+        seed = load_recipe(path).seed if seed is None else seed
+        out = self.work / f"{path.stem}-{seed}"
+        self._ensure((*chain, path), out, [f"seed = {seed}"])
         return Model.load(out)
 
     def _train(self, recipe: Recipe, chain: tuple[Path, ...], folder: Folder) -> None:

@@ -22,10 +22,12 @@ class Validator:
         self._inputs = {name: model.encode(m.tagged) for name, m in materials.items()}
 
     def _predict(self, name: str) -> list[list[Label]]:
+        """Return a corpus's predicted mentions, less those where its labels are unsure."""
         material = self._materials[name]
         lattice = Predictor(self._model).lattice(self._inputs[name], material.head)
         spans = lattice.spans(self._model.config.heads[material.head])
-        return span_labels(material.tagged, spans)
+        sure = spans.take(np.flatnonzero(~material.unsure[spans.first]))
+        return span_labels(material.tagged, sure)
 
     def f1(self) -> dict[str, float]:
         scores = {}

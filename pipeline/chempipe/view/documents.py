@@ -8,7 +8,9 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import pyarrow as pa
 
-COLOURS = 6  # the terminal and the style sheet each have this many
+from chempipe.entities import BY_NAME
+
+COLOURS = 8  # the terminal and the style sheet each have this many
 _HEADING = re.compile(r"(abstract_)?title(_\d+)?|heading|front", re.IGNORECASE)
 
 
@@ -35,6 +37,11 @@ class Mark(NamedTuple):
     names: list[str | None] | None = None  # these three are null where 0.1.0 annotated
     linked_by: str | None = None
     sentence: int | None = None
+
+    @property
+    def name(self) -> str:
+        """The preferred names of its concepts, joined."""
+        return "; ".join(dict.fromkeys(filter(None, self.names or ())))
 
 
 class Place(NamedTuple):
@@ -99,9 +106,9 @@ def to_shown(documents: pa.Table) -> list[Shown]:
 
 
 def colours(types: Iterable[str]) -> dict[str, int]:
-    """A colour's number for each type. Chemical and Disease always have the same."""
+    """Return a colour's number for each type. Our own types always have the same."""
     present = set(types)
-    order = ["Chemical", "Disease", *sorted(present - {"Chemical", "Disease"})]
+    order = [*BY_NAME, *sorted(present - BY_NAME.keys())]
     return {type_: number % COLOURS for number, type_ in enumerate(order) if type_ in present}
 
 

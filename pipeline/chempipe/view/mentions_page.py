@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chempipe.progress import printable
 from chempipe.view.documents import Attended, Mark, Place, Shown, colours, pieces
-from chempipe.view.page import mesh_address, render
+from chempipe.view.page import address, render
 
 Attention = Sequence[Sequence[Attended]]  # one list a mention of a document
 
@@ -58,7 +58,10 @@ def _details(mark: Mark, words: Sequence[Attended], numbers: dict[Place, int]) -
         "start": mark.start,
         "end": mark.end,
         "score": round(mark.score, 3),
-        "concepts": [(printable(concept), mesh_address(concept)) for concept in mark.concepts],
+        "concepts": [(printable(concept), address(concept)) for concept in mark.concepts],
+        "name": printable(mark.name),
+        "linkedBy": mark.linked_by,
+        "sentence": mark.sentence,
         "words": [
             (printable(word.text), round(word.weight, 3), [numbers[place] for place in word.places])
             for word in words

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from chempipe.evaluation.evaluate import Evaluation
 from chempipe.evaluation.gold import Label
-from chempipe.evaluation.scoring import Score
+from chempipe.evaluation.scoring import Score, concept_ids
 from chempipe.view.documents import colours, pieces
 from chempipe.view.page import render
 
@@ -64,6 +64,7 @@ def mistakes_page(evaluation: Evaluation, scores: Mapping[str, Score], name: str
         kinds={kind: kinds[kind] for kind in KINDS},
         colours=colours(evaluation.types),
         pieces=pieces,
+        ids_of=lambda label: sorted(concept_ids(label, {})),
     )
 
 

@@ -2,15 +2,13 @@
 
 import base64
 import hashlib
-import re
 from importlib.resources import files
 
 import jinja2
 from markupsafe import Markup
 
+from chempipe.entities import ENTITY_TYPES
 from chempipe.progress import count, printable
-
-_MESH = re.compile(r"(?:MESH:)?([CD][0-9]{6,9})")
 
 
 def render(name: str, /, **values: object) -> str:
@@ -23,7 +21,7 @@ def render(name: str, /, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"counted": count, "mesh_address": mesh_address}
+    environment.filters |= {"counted": count, "address": address}
     folder = files(__package__) / "pages"
     style, script = ((folder / file).read_text("utf-8") for file in ("style.css", f"{name}.js"))
     policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
@@ -32,9 +30,9 @@ def render(name: str, /, **values: object) -> str:
     )
 
 
-def mesh_address(concept: str) -> str | None:
-    found = _MESH.fullmatch(concept)
-    return found and f"https://meshb.nlm.nih.gov/record/ui?ui={found[1]}"
+def address(concept: str) -> str | None:
+    """Return the address of a concept's page at its vocabulary, if it has one."""
+    return next(filter(None, (type_.ids.link(concept) for type_ in ENTITY_TYPES)), None)
 
 
 def _visible(value: object) -> object:

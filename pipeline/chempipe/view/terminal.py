@@ -10,8 +10,8 @@ from chempipe.progress import printable
 from chempipe.view.documents import Shown, colours, pieces
 
 # Both the ink and the ground are set, so that they read on a light terminal and on a dark one.
-_STYLES = [f"color(16) on color({number})" for number in (153, 223, 157, 183, 218, 229)]
-_WIDEST = 100
+_STYLES = [f"color(16) on color({number})" for number in (153, 223, 157, 229, 183, 218, 159, 252)]
+_WIDEST = 120
 
 
 def highlighted(documents: Sequence[Shown]) -> Iterator[str]:
@@ -46,7 +46,7 @@ def _print(document: Shown, styles: dict[str, str], console: Console) -> None:
 
 def _table(document: Shown, styles: dict[str, str]) -> Table:
     table = Table(box=None, pad_edge=False, header_style="dim")
-    for title in "Type", "Mention", "Id":
+    for title in "Type", "Mention", "Id", "Name", "Linked by":
         table.add_column(title, overflow="fold")
     for title in "Count", "Best score":
         table.add_column(title, justify="right")
@@ -56,6 +56,8 @@ def _table(document: Shown, styles: dict[str, str]) -> Table:
             _cell(first.type, styles[first.type]),
             _cell(first.text),
             _cell(" ".join(first.concepts) or "-"),
+            _cell(first.name),
+            _cell(first.linked_by or ""),
             str(len(marks)),
             f"{max(mark.score for mark in marks):.2f}",
         )

@@ -38,10 +38,12 @@ def records(path: Path) -> Iterator[Record]:
                 )
             if id_ in ("MESH:C", "MESH:D"):  # the roots of CTD's trees
                 continue
-            protein = tree_type(cells.get("TreeNumbers", "").split("|")) == PROTEIN
+            trees = [number for number in cells.get("TreeNumbers", "").split("|") if number]
+            protein = tree_type(trees) == PROTEIN
             names = [n for column in synonyms for n in cells.get(column, "").split("|") if n]
             yield Record(
                 names=[name, *names],
                 ids=[prefixed(id_)],
                 type=DISEASE if kind == "Disease" else PROTEIN if protein else CHEMICAL,
+                parents=[number.replace("/", ".") for number in trees],
             )

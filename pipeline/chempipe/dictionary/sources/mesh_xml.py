@@ -31,7 +31,7 @@ def records(path: Path) -> Iterator[Record]:
             names=list(dict.fromkeys(names)),
             ids=[f"MESH:{id_}"],
             type=tree_type(trees) if descriptor else _CLASSES.get(element.get("SCRClass", "1")),
-            headings=[f"MESH:{heading.lstrip('*')}" for heading in headings],
+            parents=trees + [f"MESH:{heading.lstrip('*')}" for heading in headings],
         )
 
 

@@ -13,7 +13,8 @@ class Record:
     names: list[str]  # the preferred one first
     ids: list[str]  # prefixed
     type: int | None  # index into TYPES
-    headings: list[str] = field(default_factory=list)  # what a supplementary record is mapped to
+    own_type: str = ""  # of a row of the user's table, which may be any word
+    parents: list[str] = field(default_factory=list)  # tree numbers, or a supplement's headings
     cased_names: list[str] = field(default_factory=list)  # these match only as written
     loose_names: list[str] = field(default_factory=list)  # these are for linking only
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN
+from chempipe.dictionary.names import TYPES
 from chempipe.dictionary.sources.record import Record, prefixed
+from chempipe.entities import BY_NAME, OUR_NAMES
 from chempipe.formats.read import open_text
 from chempipe.formats.read.records import FormatError
 
@@ -19,9 +20,9 @@ _COLUMNS = {
     **dict.fromkeys(["type", "entitytype"], "type"),
 }
 _TYPES = {
-    **dict.fromkeys(["chemical", "chemicalentity", "compound", "drug"], CHEMICAL),
-    **dict.fromkeys(["disease", "diseaseorphenotypicfeature"], DISEASE),
-    "protein": PROTEIN,
+    **{name.lower().removesuffix("s"): name for name in (*BY_NAME, "Protein")},
+    **{other.lower(): name for other, name in OUR_NAMES.items()},
+    **dict.fromkeys(["compound", "drug"], "Chemical"),
 }
 _NO_ID = ("", "-", "-1", "na", "n/a", "#n/a", "nan", "none", "null")
 _DAMAGED_ID = re.compile(
@@ -53,14 +54,14 @@ def find_layout(head: str) -> Layout | None:
     return None
 
 
-def records(path: Path, layout: Layout, default_type: int | None) -> Iterator[Record]:
+def records(path: Path, layout: Layout, default_type: str | None) -> Iterator[Record]:
     for column in ("name", "id", "type"):
         if layout.columns.count(column) > 1:
             raise FormatError(f"line {layout.lines_before}: two {column} columns. Rename one.")
-    seen: dict[tuple[str, int | None], tuple[int, list[str]]] = {}
+    seen: dict[tuple[str, str], tuple[int, list[str]]] = {}
     for line, row in _rows(path, layout):
         record = _record(row, layout.columns, default_type, f"line {line}")
-        earlier, ids = seen.setdefault((record.names[0], record.type), (line, record.ids))
+        earlier, ids = seen.setdefault((record.names[0], record.own_type), (line, record.ids))
         if ids != record.ids:
             raise FormatError(
                 f"line {line}: {record.names[0]!r} has another id on line {earlier}. Keep one."
@@ -86,7 +87,7 @@ def _rows(path: Path, layout: Layout) -> Iterator[tuple[int, list[str]]]:
             ) from None
 
 
-def _record(row: list[str], columns: list[str], default_type: int | None, place: str) -> Record:
+def _record(row: list[str], columns: list[str], default_type: str | None, place: str) -> Record:
     if any(row[len(columns) :]):
         raise FormatError(
             f"{place}: {len(row)} cells for {len(columns)} columns. "
@@ -98,20 +99,25 @@ def _record(row: list[str], columns: list[str], default_type: int | None, place:
         raise FormatError(f"{place}: the name {name!r} has no letters. Correct or delete the row.")
     if prefixed(name).startswith("MESH:") and not prefixed(id_).startswith("MESH:"):
         raise FormatError(f"{place}: the name {name!r} is an id. Head the columns name, id, type.")
-    type_ = _type(type_name) if type_name else default_type
-    if type_ is None:
+    type_name = type_name or default_type or ""
+    type_ = _type(type_name) or type_name
+    if not re.fullmatch(r"[^\W\d][\w-]*", type_):
         problem = f"the type {type_name!r}" if type_name else "no type"
         raise FormatError(
-            f"{place}: {name!r} has {problem}. Write Chemical or Disease in a type column, "
+            f"{place}: {name!r} has {problem}. Write one word, such as Chemical, in a type column, "
             "or leave it empty and give --type."
         )
-    ids = [] if id_.lower() in _NO_ID else [prefixed(part.strip()) for part in id_.split("|")]
+    parts = [] if id_.lower() in _NO_ID else [part.strip() for part in id_.split("|")]
+    # Whether a bare id is MeSH's depends on whether MeSH has it, which is not known here.
+    ids = [prefixed(part) if part.upper().startswith(("MESH", "MSH")) else part for part in parts]
     if any(not part or _DAMAGED_ID.search(part) for part in ids):
         raise FormatError(
             f"{place}: {id_!r} is not an id, or a spreadsheet has changed it. "
             "Write one such as D000082 or ACME:17, in a column formatted as text."
         )
-    return Record(names=[name], ids=ids, type=type_)
+    return Record(
+        names=[name], ids=ids, type=TYPES.index(type_) if type_ in TYPES else None, own_type=type_
+    )
 
 
 def _plain(cell: str) -> str:
@@ -122,5 +128,5 @@ def _columns(cells: list[str]) -> list[str]:
     return [_COLUMNS.get(_plain(cell), "") for cell in cells]
 
 
-def _type(cell: str) -> int | None:
+def _type(cell: str) -> str | None:
     return _TYPES.get(_plain(cell))

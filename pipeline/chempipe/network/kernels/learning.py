@@ -26,7 +26,7 @@ def tabled_states(network: Network, words: Tensor, inputs: Inputs) -> Tensor:
     from_input, from_state, bias = gate_weights(network)
     from_word, from_tag = from_input.tensor_split([words.shape[1]], dim=1)
     tags = network.tags(inputs, network.config.lstm_features, network.device)
-    word_gates = (words @ from_word.transpose(0, 1).flatten(1)).unflatten(1, (2, -1))
+    word_gates = (words @ from_word.transpose(0, 1).flatten(1)).view(len(words), 2, -1)
     tables = word_gates.transpose(0, 1).contiguous(), tags @ from_tag + bias[:, None]
     borders = inputs.borders(network.config.lstm_scope)
     h: Tensor = _Recurrence.apply(*tables, from_state.contiguous(), inputs, borders)  # type: ignore[no-untyped-call]
@@ -74,16 +74,16 @@ class _Recurrence(torch.autograd.Function):
             )
             s.cells[: len(order)] = s.states[: len(order)] = 0
             given = word_gates[side].detach().numpy(), tag_gates[side].detach().numpy()
-            work = s.gates.numpy(), s.cells, s.states.numpy(), token, h.numpy(), side
+            work = s.gates.numpy(), s.cells, s.states.numpy(), s.token, h.numpy()
             for (first, rows), surviving in zip(ctx.steps, [*alive[1:], 0], strict=True):
                 here = slice(first, first + rows)
                 torch.mm(s.states[here], from_state[side], out=s.gates[here])
-                learning_step(*given, s.word, s.tag, first, rows, int(surviving), *work)
+                learning_step(*given, s.word, s.tag, first, rows, int(surviving), *work, side)
             ctx.sides.append(s)
         return h
 
     @staticmethod
-    def backward(ctx: Any, h_gradient: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(ctx: Any, h_gradient: Tensor) -> tuple[Tensor | None, ...]:
         [from_state] = ctx.saved_tensors
         of_word, of_tag = map(torch.zeros, ctx.shapes)
         given, shape = h_gradient.contiguous().numpy(), (ctx.steps[0][1], from_state.shape[1])
@@ -91,8 +91,8 @@ class _Recurrence(torch.autograd.Function):
             to_state, of_state = from_state[side].T.contiguous(), torch.zeros(shape)
             tables = of_word[side].numpy(), of_tag[side].numpy(), s.word, s.tag
             carried = np.zeros(shape, np.float32), of_state.numpy()
-            work = s.gates.numpy(), s.cells, *carried, s.token, given, side
+            work = s.gates.numpy(), s.cells, *carried, s.token, given
             for first, rows in reversed(ctx.steps):
-                learning_step_back(*tables, first, rows, *work)
+                learning_step_back(*tables, first, rows, *work, side)
                 torch.mm(s.gates[first : first + rows], to_state, out=of_state[:rows])
         return of_word, of_tag, torch.stack([s.states.T @ s.gates for s in ctx.sides]), None, None

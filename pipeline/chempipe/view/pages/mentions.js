@@ -19,12 +19,16 @@ function choose(mark) {
   byId("hint").hidden = Boolean(mark);
   byId("chosen").hidden = !mark;
   if (!mark) return;
-  const { type, concepts, score, start, end, words, spans } = mentions.get(mark);
+  const { type, concepts, name, linkedBy, score, sentence, start, end, words, spans } =
+    mentions.get(mark);
   mark.classList.add("chosen");
   byId("name").textContent = mark.textContent;
   byId("type").textContent = type;
   byId("type").className = `key ${mark.classList[0]}`;
   byId("score").textContent = score.toFixed(3);
+  byId("preferred").textContent = name || "-";
+  byId("linked").textContent = linkedBy ?? "-";
+  byId("sentence").textContent = sentence ?? "-";
   byId("offsets").textContent = `${start} to ${end}`;
   const ids = concepts.map(([id, href]) =>
     element(href ? "a" : "span", { className: "id", href, target: "_blank" }, id));

@@ -1,0 +1,224 @@
+"""Describes each variant, and finds its gene and rs number with the help of its document."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from chempipe.buffers import Array
+from chempipe.dictionary.concepts import PreferredNames, column
+from chempipe.dictionary.index import MISSING
+from chempipe.dictionary.keys import folded, hash_names
+from chempipe.dictionary.lexicon import Lexicon
+from chempipe.dictionary.store import Dictionary
+from chempipe.linking.block import EXACT, Block, Links
+from chempipe.linking.gene_index import GeneIndex
+from chempipe.linking.variant_forms import Form, read_form, rs_number
+
+TABLE = "variants"
+FORM, HGVS, OF_GENE, RS = "tmVar:", "HGVS:", "CorrespondingGene:", "RS#:"
+_BESIDE = 2  # tokens, at most, between two descriptions of one variant: "V600E (rs113488022)"
+_NEAR = 7  # by `_distance`: how close a gene must be where the sentence has several
+_MOST_COMPARED = 200  # variants of a document that are compared with each other
+
+
+class _Gene(NamedTuple):
+    id: str
+    human: str  # its human orthologue's id, or its own
+    first: int  # token
+    stop: int
+    sentence: int
+
+
+@dataclass(kw_only=True)
+class _Variant:
+    first: int  # token
+    stop: int
+    sentence: int
+    form: Form | None
+    rs: str | None
+    gene: str | None = None
+
+    def ids(self) -> list[str]:
+        gene = self.gene and self.gene.partition(":")[2]
+        described = self.form and str(self.form), self.form and self.form.hgvs()
+        parts = zip((FORM, HGVS, OF_GENE, RS), (*described, gene, self.rs), strict=True)
+        return [prefix + part for prefix, part in parts if part] if self.form or self.rs else []
+
+
+class _Numbers:
+    """The table of rs numbers, by form and by number."""
+
+    def __init__(self, table: pa.Table) -> None:
+        forms = column(table, "synonyms")
+        self._rows = Lexicon(_keys(forms.flatten()), pc.list_parent_indices(forms).to_numpy())
+        self._table, self._by_id = table.select(["id", "parents"]), PreferredNames(table)
+
+    def of_forms(self, forms: list[str]) -> dict[tuple[str, str], str]:
+        """Map each of these forms, with each gene that has it, to the number."""
+        asked, rows = self._rows.find(_keys(pa.array(forms, pa.string())))
+        found = zip(asked.tolist(), *self._table.take(rows).to_pydict().values(), strict=True)
+        return {(forms[n], gene): id_[len(RS) :] for n, id_, genes in found for gene in genes}
+
+    def genes(self, numbers: list[str]) -> dict[str, list[str]]:
+        """Map each of these numbers that is listed to its genes."""
+        rows = self._by_id.rows(pa.array([RS + number for number in numbers], pa.string()))
+        found = self._table.take(rows[rows != MISSING]).to_pylist()
+        return {row["id"][len(RS) :]: row["parents"] for row in found}
+
+
+class VariantLinker:
+    """Variants are few, so unlike the other types they are linked one by one."""
+
+    def __init__(self, dictionary: Dictionary, guidelines: str) -> None:
+        self._numbers = dictionary.compiled(
+            TABLE, [TABLE], lambda: _Numbers(dictionary.table(TABLE))
+        )
+        self._genes = GeneIndex.load(dictionary)
+
+    def link(self, block: Block, rows: Array) -> Links:
+        texts = folded(block.texts.take(rows)).to_pylist()
+        read = {t: (None, rs) if (rs := rs_number(t)) else (read_form(t), None) for t in set(texts)}
+        variants = [
+            _Variant(first=first, stop=stop, sentence=sentence, form=read[t][0], rs=read[t][1])
+            for t, (first, stop, sentence) in zip(texts, _places(block, rows), strict=True)
+        ]
+        forms = {str(reading) for form, _ in read.values() for reading in _readings(form)}
+        numbers = self._numbers.of_forms(list(forms))
+        homes = self._numbers.genes([rs for _, rs in read.values() if rs])
+        genes = self._genes_by_document(block, block.document[rows])
+        pairs = zip(block.document[rows].tolist(), variants, strict=True)
+        for document, group in groupby(pairs, key=lambda pair: pair[0]):
+            own = [variant for _, variant in group]
+            for variant in own:
+                _look_up(variant, genes.get(document, []), numbers, homes)
+            _share(own)
+            _settle_genes(own, genes.get(document, []))
+        concepts = pa.array([variant.ids() for variant in variants], pa.list_(pa.string()))
+        return Links(concepts=concepts, linked_by=np.full(len(rows), EXACT))
+
+    def _genes_by_document(self, block: Block, documents: Array) -> dict[int, list[_Gene]]:
+        rows, ids = block.linked("Gene")
+        wanted = np.flatnonzero(np.isin(block.document[rows], documents))
+        rows, ids = rows[wanted], ids.take(wanted)
+        genes: dict[int, list[_Gene]] = {}
+        columns = block.document[rows].tolist(), ids.to_pylist(), self._genes.human(ids).to_pylist()
+        for document, id_, human, place in zip(*columns, _places(block, rows), strict=True):
+            if human:  # a user's own id is none of NCBI's
+                genes.setdefault(document, []).append(_Gene(id_, human, *place))
+        return genes
+
+
+def _keys(forms: pa.StringArray) -> Array:
+    return hash_names(forms)[0]
+
+
+def _places(block: Block, rows: Array) -> list[list[int]]:
+    columns = block.spans.first[rows], block.spans.stop[rows], block.sentence[rows]
+    places: list[list[int]] = np.stack(columns, axis=1).tolist()
+    return places
+
+
+def _readings(form: Form | None) -> list[Form]:
+    """List the forms under which the table may have this one, the likeliest first."""
+    if not form or not form.place:
+        return []
+    readings = [form._replace(sequence="p"), form] if form.ambiguous else [form]
+    if form.kind == "SUB":  # authors often give a polymorphism's alleles in either order
+        readings.append(form._replace(old=form.new, new=form.old))
+    if form.sequence != "p":
+        readings += [r._replace(sequence=s) for r in readings for s in ("c", "g", "")]
+        readings += [r._replace(place=r.place.lstrip("+")) for r in readings]
+    return readings
+
+
+def _distance(variant: _Variant, gene: _Gene) -> int:
+    """A gene's name more often comes before its variant than after."""
+    return (
+        variant.first - gene.stop
+        if gene.stop <= variant.first
+        else 2 * (gene.first - variant.stop) + 1
+    )
+
+
+def _look_up(
+    variant: _Variant,
+    genes: list[_Gene],
+    numbers: dict[tuple[str, str], str],
+    homes: dict[str, list[str]],
+) -> None:
+    """Set a variant's gene if one stands right before it, or the table confirms one."""
+    nearest = sorted(genes, key=lambda gene: _distance(variant, gene))
+    if nearest and _distance(variant, nearest[0]) == 0:
+        variant.gene, nearest = nearest[0].id, nearest[:1]
+    humans = list(dict.fromkeys(gene.human for gene in nearest))
+    if variant.rs in homes:
+        variant.gene = next((gene for gene in humans if gene in homes[variant.rs]), variant.gene)
+        variant.gene = variant.gene or homes[variant.rs][0]
+    if not variant.form:
+        return
+    for form in _readings(variant.form):
+        for gene in humans:
+            if number := numbers.get((str(form), gene)):
+                variant.gene, variant.rs = gene, number
+                if form.ambiguous and form.sequence == "p" and form.old == variant.form.old:
+                    variant.form = form
+                return
+
+
+def _same(one: _Variant, other: _Variant) -> bool:
+    """Whether two mentions of a document describe the same variant."""
+    a, b = one.form, other.form
+    if one.gene and other.gene and one.gene != other.gene:
+        return False
+    gap = max(one.first - other.stop, other.first - one.stop)
+    beside = gap <= _BESIDE and one.sentence == other.sentence
+    if not a or not b:
+        return beside
+    if (a.sequence == "p") != (b.sequence == "p"):
+        dna, protein = (b, a) if a.sequence == "p" else (a, b)
+        if beside and (one.first < other.first) == (dna is a):  # g.3426G>A (p.V37I)
+            return True
+        codon = dna.place.removeprefix("CODON")
+        if dna.place.isdecimal():
+            codon = str((int(dna.place) + 2) // 3)
+        return bool(protein.place) and codon == protein.place and "Allele" not in (a.kind, b.kind)
+    letters = {a.old, a.new} - {""}, {b.old, b.new} - {""}
+    kinds = {"SUB" if form.kind == "Allele" else form.kind for form in (a, b)}
+    return (
+        len(kinds) == 1
+        and letters[0] <= letters[1]
+        and a.place.lstrip("+") in ("", b.place.lstrip("+"))
+    )
+
+
+def _share(variants: list[_Variant]) -> None:
+    """Give a variant the rs number of its other descriptions, if they agree on one."""
+    for _ in range(2):  # V600 learns from V600E, which learns from the rs number beside it
+        numbered = [variant for variant in variants if variant.rs][:_MOST_COMPARED]
+        for variant in (v for v in variants if v.form and not v.rs):
+            same = [other for other in numbered if _same(variant, other)]
+            if len({other.rs for other in same}) == 1:
+                variant.rs, variant.gene = same[0].rs, variant.gene or same[0].gene
+
+
+def _settle_genes(variants: list[_Variant], genes: list[_Gene]) -> None:
+    """Give the remaining variants the gene that their sentences, or else their document, name."""
+    votes: dict[object, Counter[str]] = {}
+    for variant in variants:
+        near = [gene for gene in genes if gene.sentence == variant.sentence]
+        if len({gene.human for gene in near}) > 1:
+            near = [gene for gene in near if _distance(variant, gene) <= _NEAR]
+        own = votes.setdefault(variant.rs or variant.form, Counter())
+        if variant.gene:
+            own[variant.gene] += len(variants)
+        elif near:
+            own[min(near, key=lambda gene: _distance(variant, gene)).id] += 1
+    only = genes[0].id if len({gene.human for gene in genes}) == 1 else None
+    for variant in variants:
+        own = votes[variant.rs or variant.form]
+        variant.gene = variant.gene or (own.most_common(1)[0][0] if own else only)

@@ -1,0 +1,1 @@
+"""Builds the bundled tables of genes, species, cell lines and variants."""
