@@ -124,7 +124,7 @@ def test_a_student_learns_from_teachers_that_were_pretrained(train, tmp_path):
         text % "teachers" + 'teachers = ["teacher.toml"]\nteacher_seeds = [1, 2]'
     )
     assert train(recipe=tmp_path / "student.toml")[-1].mean_f1 == 100
-    assert {p.name for p in (tmp_path / "work").iterdir()} == {"lm", "teacher-1", "teacher-2"}
+    assert {p.name for p in (tmp_path / "work").iterdir()} == {"lm-1", "teacher-1", "teacher-2"}
 
 
 def test_fine_tuning_adds_a_type_and_keeps_the_others(train, tmp_path):

@@ -20,7 +20,9 @@ class Vocabulary:
     Row 0 of both tables stands for unknown words, so word i has row i + 1 of `vectors`.
     """
 
-    def __init__(self, words: list[str], vectors: Array, learned: Array) -> None:
+    def __init__(self, words: list[str], vectors: Array, learned: Array, file: bytes = b"") -> None:
+        """`file` is what it was loaded from, if anything. It is saved as that again."""
+        self._file = file
         self.words = words
         self.vectors = vectors  # int8 [len(words) + 1, size]
         self.learned = learned  # int32 [len(words) + 1]: the learned table's row
@@ -33,6 +35,9 @@ class Vocabulary:
         return np.array(found, np.int32)
 
     def save(self, path: Path) -> None:
+        if self._file:
+            path.write_bytes(self._file)
+            return
         count, size = self.vectors.shape
         borders = np.arange(count + 1, dtype=np.int32) * size
         buffers = [None, pa.py_buffer(borders), pa.py_buffer(self.vectors.tobytes())]
@@ -47,7 +52,8 @@ class Vocabulary:
 
     @classmethod
     def load(cls, path: Path) -> "Vocabulary":
-        table = pq.ParquetFile(path).read(use_threads=False)
+        file = path.read_bytes()
+        table = pq.ParquetFile(pa.BufferReader(file)).read(use_threads=False)
         vectors = np.frombuffer(bytearray().join(table["vector"].to_pylist()), np.int8)
         learned = np.array(table["learned"].to_pylist(), np.int32)
-        return cls(table["word"].to_pylist()[1:], vectors.reshape(len(table), -1), learned)
+        return cls(table["word"].to_pylist()[1:], vectors.reshape(len(table), -1), learned, file)
