@@ -42,7 +42,7 @@ _MINOR_WORDS = (
     "acute autoimmune autosomal chronic congenital dominant dominantly familial inflammatory "
     "invasive linked metastatic recessive x"
 )
-_MINOR = 0.4
+_MINOR = 0.4  # what they keep of their weight
 _TRAILER = r"^(\d+|[a-z]|[ivx]+|type|subtype|(stage|grade|class).*)$"  # as in `ataxia type 2`
 # Alone these name a disease, but their modifiers mostly make them something else.
 _SHIFTING = (
@@ -58,17 +58,15 @@ class DiseaseMatcher:
         """Match against these rows, given with the most trusted first. `trust` is by row."""
         self._trust = np.append(trust[rows], 0)
         self._rows = np.append(rows, MISSING)
-        rare = pc.starts_with(dictionary.strings("concept").take(rows), "MESH:C")
         self._stemmer = stemmer = Stemmer()
-        self._light, self._shifting = (
-            stemmer.listed(_LIGHT_HEADS),
-            np.array([stemmer.listed(name).sum() for name in _SHIFTING.split(",")]),
-        )
+        self._light = stemmer.listed(_LIGHT_HEADS)
+        self._shifting = np.array([stemmer.listed(name).sum() for name in _SHIFTING.split(",")])
         self._broader = [(stemmer.listed(v), stemmer.listed(k)) for k, v in _BROADER_WORDS.items()]
         self._minor, [self._disease] = stemmer.listed(_MINOR_WORDS), stemmer.listed("disease")
         self._prepositions = pa.array(_PREPOSITIONS.split())
 
         offsets, word, words = split_words(dictionary.normal.take(rows))
+        rare = pc.starts_with(dictionary.strings("concept").take(rows), "MESH:C")
         least = np.where(np.diff(offsets) > 2, _LEAST_RARE_SHARE, np.inf)
         self._least = np.append(np.where(rare, least, _LEAST_SHARE), np.inf)
         stems = stemmer.stems(words)

@@ -30,7 +30,7 @@ _TRUST[[Rank.ANNOTATED, Rank.LOOSE, Rank.BROADER, MISSING]] = 0.9, 0.8, 0.6, 0
 _TRADE_MARK = r" ?(\(?[®™]\)?|\((R|TM)\)$)"
 _FIRST_OXIDATION_STATE = r"^([A-Z][a-z]?) ?\(I\)$", r"\1(+)"  # Cu(I) is not CuI
 _LONGEST_SYMBOL = 6  # characters
-_NEAR_CHEMICAL = 0.5
+_NEAR_CHEMICAL = 0.5  # the trust in an approximate match of a chemical
 _METHODS = np.full(128, block.EXACT, np.int8)
 _METHODS[Rank.OWN], _METHODS[list(LEARNED)] = block.OWN, block.LEARNED
 _METHODS[Rank.BROADER] = block.APPROXIMATE
@@ -84,13 +84,11 @@ class Resolver:
         official = (types == CHEMICAL) & (ranks <= Rank.REVIEWED) & (ranks != Rank.RARE_HABIT)
         self._numbered = Index(dictionary.numbered_keys, rows(official))
         # A short word that is not MeSH's is mostly an acronym in lower case.
-        wordy = (ranks <= Rank.REVIEWED) | (
-            pc.binary_length(dictionary.normal).to_numpy() > _LONGEST_SYMBOL
-        )
-        sound = ~cased & wordy & (ranks != Rank.LOOSE)
-        respelt = rows(sound & (types != DISEASE))
+        long = pc.binary_length(dictionary.normal).to_numpy() > _LONGEST_SYMBOL
+        wordy = ~cased & (long | (ranks <= Rank.REVIEWED))
+        respelt = rows(wordy & (ranks != Rank.LOOSE) & (types != DISEASE))
         self._chemicals = ChemicalMatcher(dictionary, self._names[CHEMICAL], respelt)
-        diseases = rows(known & ~cased & wordy & (types == DISEASE))
+        diseases = rows(known & wordy & (types == DISEASE))
         self._diseases = DiseaseMatcher(dictionary, diseases, _TRUST[ranks])
 
     def resolve(self, mentions: pa.StringArray, type_: int) -> Answers:
