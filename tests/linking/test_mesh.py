@@ -6,6 +6,7 @@ from chempipe import bundles
 from chempipe.dictionary.names import CHEMICAL, DISEASE, PROTEIN, Rank
 from chempipe.dictionary.store import load_dictionary
 from chempipe.linking.linker import Linker
+from chempipe.linking.vitamins import mark_vitamins
 from tiny_dictionary import dictionary, marked, markup
 
 CHEMICALS = "Zinc;Zorbic Acid;Vitamin Z;4-quillol;4'-quillol;3'-zorbone;Cisplatin;Thymidine"
@@ -133,3 +134,16 @@ def test_the_bundled_names():
     }
     names = Linker(load_dictionary(bundles.DICTIONARY)).concepts(*marked(*expected)).names
     assert ["|".join(found) for found in names.to_pylist()] == list(expected.values())
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("Low vit. B12 or {C Vit} D.", "Low {C vit. B12} or {C Vit D}."),
+        ("With vit-K 2 mg", "With {C vit-K} 2 mg"),
+        ("In {D vit D deficiency}.", "In {D vit D deficiency}."),
+        ("The vit gene, or vit", "The vit gene, or vit"),
+    ],
+)
+def test_an_abbreviated_vitamin_is_one_mention(given, expected):
+    assert markup(*mark_vitamins(*marked(given))) == [expected]

@@ -7,6 +7,7 @@ from chempipe.dictionary.store import Dictionary
 from chempipe.entities.description import EntityType, IdSpace
 from chempipe.features.dictionary import Graded
 from chempipe.linking.mesh import MeshLinker
+from chempipe.linking.vitamins import mark_vitamins
 
 MESH = IdSpace(
     prefix="MESH:",
@@ -29,5 +30,6 @@ CHEMICAL = EntityType(
     table="mesh",
     linker=partial(MeshLinker, "Chemical"),
     graded_names=_graded_names,
+    repair=lambda dictionary: mark_vitamins,
     certain=lambda texts, grades: grades == 2,
 )
