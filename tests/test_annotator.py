@@ -28,7 +28,7 @@ def found(mentions):
 
 
 def test_a_short_form_means_what_its_own_document_says():
-    mentions = annotator().annotate(passages(TEXTS))
+    mentions = annotator("bc5cdr").annotate(passages(TEXTS))
     first, second = "MESH:D003520", "MESH:D002945"
     assert found(mentions) == [
         [("cyclophosphamide", first), ("CP", first), ("CP", first), ("cystitis", "MESH:D003556")],
@@ -37,6 +37,25 @@ def test_a_short_form_means_what_its_own_document_says():
     ]
     for text, some in zip(TEXTS, mentions.to_pylist(), strict=True):
         assert all(text[m["start"] : m["end"]] == m["text"] and m["score"] > 0.5 for m in some)
+
+
+def test_the_default_model_finds_and_links_six_types():
+    texts = [
+        "Sotorasib shrank lung cancer with KRASG12C in patients, and killed A549 cells.",
+        "Serum TNF-α rose in mice that were given Escherichia coli.",
+    ]
+    variant = "tmVar:p|SUB|G|12|C", "HGVS:p.G12C", "CorrespondingGene:3845", "RS#:121913530"
+    assert found(annotator().annotate(passages(texts))) == [
+        [
+            *(("Sotorasib", "MESH:C000706028"), ("lung cancer", "MESH:D008175")),
+            *(("KRAS", "NCBIGene:3845"), ("G12C", *variant)),
+            *(("patients", "NCBITaxon:9606"), ("A549", "CVCL:0023")),
+        ],
+        [
+            *(("TNF-α", "NCBIGene:21926"), ("mice", "NCBITaxon:10090")),
+            ("Escherichia coli", "NCBITaxon:562"),
+        ],
+    ]
 
 
 def test_chemdner_finds_systematic_names_and_no_diseases():

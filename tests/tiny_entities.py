@@ -51,7 +51,7 @@ TABLES = {
         _gene(4, STRAIN, "ZRB1", human=1, citations=0),
         _gene(5, HUMAN, "ZRB2", "zorbin 2", citations=200),
         _gene(6, HUMAN, "QLNG", "quillin gamma", "QP", citations=300),
-        _gene(7, HUMAN, "QPR", "quartz protease", "QP", "p99", citations=60),
+        _gene(7, HUMAN, "QPR", "quartz protease", "QP", "QPRA", "p99", citations=60),
         _gene(8, HUMAN, "TMEQ106A"),
         _gene(9, HUMAN, "TME"),
         _gene(10, HUMAN, "QRAS"),

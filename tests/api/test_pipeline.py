@@ -35,9 +35,12 @@ def test_one_string(pipeline):
     assert spans(mentions) == [
         (2, 13, "Chemical", ("MESH:D006220",)),
         (21, 30, "Disease", ("MESH:D002375",)),
+        (34, 38, "Species", ("NCBITaxon:10116",)),
     ]
     assert all(TEXT[m.start : m.end] == m.text and 0.5 < m.score <= 1 for m in mentions)
-    assert pipeline.types == ("Chemical", "Disease")
+    assert (mentions[0].names, mentions[0].linked_by) == (("Haloperidol",), "exact")
+    assert [m.sentence for m in pipeline.annotate("Asthma is common. So is gout.")] == [0, 1]
+    assert {*pipeline.types} == {"Chemical", "Disease", "Gene", "Species", "Variant", "CellLine"}
 
 
 def test_a_stream_is_lazy_and_keeps_its_order(pipeline, monkeypatch):
@@ -65,7 +68,7 @@ def test_a_bad_text_is_named_and_loses_none_before_it(pipeline, text, error, mes
     with pytest.raises(error, match=message):
         pipeline.annotate(text)
     stream = pipeline.annotate([TEXT, text])
-    assert len(next(stream)) == 2
+    assert len(next(stream)) == 3
     with pytest.raises(error, match=f"index 1 .*{message}"):
         next(stream)
 
@@ -165,9 +168,9 @@ def test_sentences_get_their_own_mentions_and_ids_stay_unique(pipeline):
     pipeline.annotate_bioc(iter([document]))
     sentences = document.passages[0].sentences
     assert [[(a.id, a.locations[0].offset, a.text) for a in s.annotations] for s in sentences] == [
-        [("T1", 2, "Haloperidol"), ("T3", 21, "catalepsy")],
-        [("T4", 50, "Aspirin"), ("T5", 67, "asthma")],
-        [("T6", 9000, "Lithium"), ("T7", 9015, "tremor")],
+        [("T1", 2, "Haloperidol"), ("T3", 21, "catalepsy"), ("T4", 34, "rats")],
+        [("T5", 50, "Aspirin"), ("T6", 67, "asthma")],
+        [("T7", 9000, "Lithium"), ("T8", 9015, "tremor")],
     ]
 
 

@@ -19,6 +19,7 @@ from tiny_entities import LINKER, linked
         ("{G ZRB1} rose in {S hares}.", [""]),
         ("{G ZRB2} rose in {S rats}.", [""]),
         ("{G ZRB1} of {S Entazorba coli} was cloned.", [""]),
+        ("{G QprA} rose in {D colitis} from {S Entazorba coli}.", [""]),
         ("{G ZRB1} rose in {D colitis} from {S Entazorba coli}.", ["1"]),
     ],
 )

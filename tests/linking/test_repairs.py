@@ -99,3 +99,16 @@ def test_names_that_leave_no_doubt_are_always_mentions(before, after):
     tokens, spans = marked(before)
     block = Linker(tagger().dictionary).repair(tokens, spans, tagger().features(tokens))
     assert markup(tokens, block.spans) == [after]
+
+
+def test_a_doubtful_span_takes_the_type_that_its_name_has_in_its_document():
+    tokens, spans = marked("{G zorb}, {C Zorb}, {D zorb} and {G zorb}", "{C zorb}")
+    spans.score[:] = 0.9, 0.6, 0.9, 0.7, 0.6
+    repaired = LINKER.repair(tokens, spans).spans
+    assert markup(tokens, repaired) == ["{G zorb}, {G Zorb}, {D zorb} and {G zorb}", "{C zorb}"]
+
+
+def test_a_citations_number_is_no_part_of_a_disease():
+    tokens, spans = marked("{D quill disease1}, {D quill disease 1} and {D SCA1}")
+    repaired = LINKER.repair(tokens, spans).spans
+    assert markup(tokens, repaired) == ["{D quill disease}1, {D quill disease 1} and {D SCA1}"]

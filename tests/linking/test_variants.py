@@ -79,7 +79,9 @@ def test_each_part_has_its_name():
     [
         ("é QRASG12C, {G QRASG12D}", "é {G QRAS}{V G12C}, {G QRAS}{V G12D}"),
         ("{V ZRB1V60E} and QrasG12D", "{G ZRB1}{V V60E} and {G Qras}{V G12D}"),
-        ("{G TMEQ106A}, ABCDG12C, {L QRASG12C}", "{G TMEQ106A}, ABCDG12C, {L QRASG12C}"),
+        ("{G TMEQ106A}, ABCDG12C", "{G TMEQ106A}, ABCDG12C"),
+        ("{D QRASG12C}, {C QRASG12C blocker}", "{G QRAS}{V G12C}, {C QRASG12C blocker}"),
+        ("{V pNZ8048}, {V HiBiT}, {V delT9x}", "pNZ8048, HiBiT, {V delT9x}"),
         ("rs123456 in 24 hrs48", "{V rs123456} in 24 hrs48"),
     ],
 )

@@ -50,17 +50,14 @@ class Block:
     # For each type that has been linked so far, by name: the links of its `rows`.
     links: dict[str, Links] = field(default_factory=dict)
 
-    def rows(self, type_name: str) -> Array:
-        """Return the indices of the spans of a type."""
-        types = self.spans.types
-        return np.flatnonzero(self.spans.type == (*types, type_name).index(type_name))
-
     def linked(self, type_name: str) -> tuple[Array, pa.StringArray]:
         """Return the spans of an earlier type that were given an id, and the first id of each."""
         if type_name not in self.links:
             return np.empty(0, np.int64), pa.array([], pa.string())
         ids = self.links[type_name].first_ids()
-        return self.rows(type_name)[ids.is_valid().to_numpy(zero_copy_only=False)], ids.drop_null()
+        return self.spans.rows_of(type_name)[
+            ids.is_valid().to_numpy(zero_copy_only=False)
+        ], ids.drop_null()
 
     @cached_property
     def texts(self) -> pa.StringArray:

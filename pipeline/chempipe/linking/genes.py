@@ -22,6 +22,8 @@ from chempipe.linking.organisms import OTHER, OTHER_VERTEBRATE, Named, Organisms
 _HUMAN_MOUSE_RAT, _OTHER_LISTED, _OTHER_VERTEBRATE = (0.0, -0.4, -0.1), -0.5, -1.0
 _UNNAMED = -1.6  # in place of the logarithm, for humans in a document that does not name them
 _OTHER_WITH_HOST, _OTHER_ALONE = -3.3, -1.3  # the whole weight of a microbe or a plant
+_OTHERS_SPELLING, _BACTERIAL = 3.0, r"^[A-Za-z][a-z]{2}[A-Z]$"  # likewise, for LipC or lipC
+_FAMOUS = 5.3  # in the logarithm of citations: RhoA is not bacterial
 _SAME_SENTENCE, _OWN_SYMBOL, _DOCUMENTS_SYMBOLS, _NOT_LISTED = 0.5, 1.4, 1.0, -1.0
 
 
@@ -45,7 +47,8 @@ class GeneLinker:
         long[np.bincount(owner) > 1] = MISSING
         taxa = (named.counts > 0)[block.document[rows[owner]]]
         groups = choose_groups(self._index, queries, folded(long_texts), long[owner], taxa)
-        gene = self._in_species(groups, block, rows[owner], named)
+        bacterial = np.asarray(pc.match_substring_regex(queries, _BACTERIAL))
+        gene = self._in_species(groups, bacterial, block, rows[owner], named)
 
         linked = gene != MISSING
         linked[1:] &= (gene[1:] != gene[:-1]) | (owner[1:] != owner[:-1])
@@ -69,8 +72,13 @@ class GeneLinker:
         queries = pa.concat_arrays([texts, names]).take(ranges(first, counts))
         return np.repeat(np.arange(len(texts)), counts), queries
 
-    def _in_species(self, groups: Groups, block: Block, spans: Array, named: Named) -> Array:
-        """Return each query's gene in the organism that its document means, or MISSING."""
+    def _in_species(
+        self, groups: Groups, bacterial: Array, block: Block, spans: Array, named: Named
+    ) -> Array:
+        """Return each query's gene in the organism that its document means, or MISSING.
+
+        `bacterial` says which are spelled as bacteria's genes are, and `spans` whose they are.
+        """
         found, organisms = np.flatnonzero(groups.group != MISSING), named.counts.shape[1]
         candidates = named.counts[block.document[spans[found]]] > 0
         candidates[:, HUMAN] = True
@@ -96,9 +104,12 @@ class GeneLinker:
         weight = _means(weight, (document << 24 | group) * organisms + organism)
 
         # A microbe or a plant keeps the genes only where nothing points to a host.
-        clinical = block.document[np.append(block.rows("Disease"), block.rows("CellLine"))]
+        clinical = block.document[
+            np.append(block.spans.rows_of("Disease"), block.spans.rows_of("CellLine"))
+        ]
         other = organism == organisms + OTHER
         weight[other] = np.where(np.isin(document[other], clinical), _OTHER_WITH_HOST, _OTHER_ALONE)
+        weight[other & bacterial[query] & (self._index.fame[group] < _FAMOUS)] = _OTHERS_SPELLING
         # A mammal surely has the gene, even if it is not listed. A fly or a yeast may well not.
         absent = (gene == MISSING) & (organism < organisms + OTHER_VERTEBRATE)
         weight[absent] += np.where(organism[absent] <= RAT, _NOT_LISTED, -np.inf)

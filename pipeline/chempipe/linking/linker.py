@@ -17,7 +17,7 @@ from chempipe.linking.block import LINKED_BY, Block, Links
 from chempipe.linking.certain import add_certain
 from chempipe.linking.mesh import load_resolver
 from chempipe.linking.own_names import Occurrences, OwnNames
-from chempipe.linking.repairs import balance_brackets, drop_termini, drop_unlikely
+from chempipe.linking.repairs import agree_on_types, balance_brackets, drop_termini, drop_unlikely
 from chempipe.linking.short_forms import apply_abbreviations, join_long_forms, part_definitions
 from chempipe.text.abbreviations import find_abbreviations
 from chempipe.text.consistency import tag_repeats
@@ -63,7 +63,7 @@ class Linker:
             spans = tag_repeats(tokens, spans) if self._guidelines == "consistency" else spans
             return self._with_own_names(tokens, spans)
         spans = balance_brackets(tokens, drop_unlikely(tokens, spans))
-        spans = drop_termini(tokens, spans) if self._guidelines == "bc5cdr" else spans
+        spans = (drop_termini if self._guidelines == "bc5cdr" else agree_on_types)(tokens, spans)
         for type_ in self._types:
             if type_.certain and tags and type_.name in tags:
                 spans = add_certain(tokens, spans, type_.name, tags[type_.name], type_.certain)
@@ -98,7 +98,7 @@ class Linker:
         lists = [pa.array([], pa.list_(pa.string()))]
         place, linked_by = np.zeros((2, len(block.spans)), np.int64)
         for name in dict.fromkeys([*self._linkers, *block.spans.types]):
-            if len(rows := block.rows(name)):
+            if len(rows := block.spans.rows_of(name)):
                 linker = self._linkers.get(name)
                 links = linker.link(block, rows) if linker else Links.none(len(rows))
                 if self._own and own_rows is not None:

@@ -12,6 +12,7 @@ from chempipe.text.tokens import Tokens
 
 # A mention raises the expected F1 only if its probability is above half of that F1.
 _LEAST_SCORE = 0.4
+_SURE_TYPE = 0.8
 
 _ENDS = pa.array(["n", "c", "nh", "cooh", "amino", "carboxy", "carboxyl"])
 _TERMINI = pa.array(["terminal", "terminally", "terminus", "termini"])
@@ -20,11 +21,26 @@ _DEPTHS = np.zeros(256, np.int8)
 _DEPTHS[list(b"([{")], _DEPTHS[list(b")]}")] = 1, -1
 
 
-def drop_unlikely(tokens: Tokens, spans: Spans) -> Spans:
-    """Drop names that score low wherever their document has them."""
+def _names(tokens: Tokens, spans: Spans) -> Array:
+    """Number the spans so that those with the same text in the same document are equal."""
     texts = pc.ascii_lower(span_texts(tokens, spans.first, spans.stop)).dictionary_encode()
     document = np.searchsorted(tokens.documents, spans.first, "right")
-    names = document * len(spans) + texts.indices.to_numpy()
+    names: Array = document * len(spans) + texts.indices.to_numpy()
+    return names
+
+
+def agree_on_types(tokens: Tokens, spans: Spans) -> Spans:
+    """Give a doubtful span the type that its name has most surely in its document."""
+    distinct, name = np.unique(_names(tokens, spans), return_inverse=True)
+    votes = np.zeros((len(distinct), len(spans.types)), np.float32)
+    np.add.at(votes, (name, spans.type), spans.score)
+    agreed = votes.argmax(1).astype(np.int32)[name]
+    return replace(spans, type=np.where(spans.score < _SURE_TYPE, agreed, spans.type))
+
+
+def drop_unlikely(tokens: Tokens, spans: Spans) -> Spans:
+    """Drop names that score low wherever their document has them."""
+    names = _names(tokens, spans)
     kept = spans.score >= _LEAST_SCORE
     kept[~kept] = np.isin(names[~kept], names[kept])
     return spans.take(kept)

@@ -15,7 +15,7 @@ from chempipe.text.tokens import Tokens
 _LIST_JOINERS = pa.array(["and", "or", "to"])
 _INHERITED = 0.9  # an added short form's share of its long form's score
 _SURE = 0.8  # a gene with this score stays one, whatever its long form is
-_NUMBERED = r"^[A-Za-z]{3,}-?\d"
+_NUMBERED = r"^[A-Za-z]{2,}-?\d"
 _GENE_HEAD = (
     r"(?i)([a-z]{3}ase|receptor|ligand|protein|homolog(ue)?|gene|hormone|molecule|transporter|"
     r"channel|subunit|(growth|transcription|necrosis) factor)s?([ -]?\w{1,2})?$"

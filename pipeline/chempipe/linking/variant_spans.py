@@ -1,4 +1,4 @@
-"""Finds the variants that the network cannot or need not: `KRASG12C`, and rs numbers."""
+"""Corrects the network's variants: drops laboratory codes, and adds `KRASG12C` and rs numbers."""
 
 import re
 from dataclasses import replace
@@ -8,8 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chempipe.buffers import Array
+from chempipe.dictionary.keys import folded
 from chempipe.dictionary.store import Dictionary
 from chempipe.linking.gene_index import GeneIndex
+from chempipe.linking.variant_forms import read_form
 from chempipe.text.spans import Spans, overlaid, overlapping, span_texts
 from chempipe.text.tokens import Tokens, split_tokens
 
@@ -18,6 +20,7 @@ _RESIDUE = (
     f"{_LETTER}|Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val"
 )
 _FUSED = re.compile(rf"([A-Za-z][A-Za-z\d]{{2,}}?)((?:{_RESIDUE})\d{{2,4}}(?:{_RESIDUE}))")
+_A_CHANGE = re.compile(r"(?i)[ >/*]|del|ins|dup|fs|^rs")
 _LONGEST_GENE = 4  # tokens
 _LEAST_CITATIONS = 100  # of a gene that is fused with a variant; others are codes by chance
 _SCORE = 0.98
@@ -29,6 +32,7 @@ class VariantRepair:
 
     def __call__(self, tokens: Tokens, spans: Spans) -> tuple[Tokens, Spans]:
         """Return the tokens, cut where a gene runs into its variant, and the spans with both."""
+        spans = _without_codes(tokens, spans)
         digits, alphanumeric, residue, rs = (
             np.asarray(pc.match_substring_regex(tokens.words, f"^({pattern})$"))
             for pattern in (r"\d{2,}", r"\w+", _RESIDUE, "rs")
@@ -67,7 +71,8 @@ class VariantRepair:
         fused &= self._genes.fame_of(texts) < 0  # TMEM106A
         holder = overlapping(spans, first, stop)
         holder_type = np.array([*spans.types, "Gene"])[np.append(spans.type, -1)[holder]]
-        fused &= np.isin(holder_type, ["Gene", "Variant"])
+        within = np.append(spans.stop - spans.first, 0)[holder] <= stop - first
+        fused &= within | np.isin(holder_type, ["Gene", "Variant"])
         first, stop, size = first[fused], stop[fused], np.asarray(pc.binary_length(genes))[fused]
         cuts = tokens.start_byte[first] + size
         tokens, moved = split_tokens(tokens, cuts)
@@ -75,3 +80,13 @@ class VariantRepair:
         middle = np.searchsorted(tokens.start_byte, cuts)
         spans = overlaid(spans, Spans.of_type("Gene", moved[first], middle, _SCORE))
         return tokens, overlaid(spans, Spans.of_type("Variant", middle, moved[stop], _SCORE))
+
+
+def _without_codes(tokens: Tokens, spans: Spans) -> Spans:
+    """Drop the variants of one word that describe no change, such as a plasmid's `pNZ8048`."""
+    rows = spans.rows_of("Variant")
+    texts = folded(span_texts(tokens, spans.first[rows], spans.stop[rows])).to_pylist()
+    codes = {text for text in set(texts) if not _A_CHANGE.search(text) and not read_form(text)}
+    return spans.take(
+        np.delete(np.arange(len(spans)), rows[np.array([t in codes for t in texts], bool)])
+    )

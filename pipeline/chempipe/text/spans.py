@@ -30,6 +30,10 @@ class Spans:
         kind, scores = np.zeros(len(first), np.int32), np.full(len(first), score, np.float32)
         return cls(types=(type_name,), first=first, stop=stop, type=kind, score=scores)
 
+    def rows_of(self, type_name: str) -> Array:
+        """Return the indices of the spans of a type."""
+        return np.flatnonzero(self.type == (*self.types, type_name).index(type_name))
+
     def take(self, rows: Array) -> "Spans":
         return replace(
             self,
