@@ -1,4 +1,4 @@
-"""Find chemicals and diseases in biomedical text, and link them to MeSH."""
+"""Find and link chemicals, diseases, genes, species, variants and cell lines in text."""
 
 import importlib
 from typing import TYPE_CHECKING

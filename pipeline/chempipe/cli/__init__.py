@@ -104,7 +104,7 @@ def _print_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
     help="Name the package, the models and the dictionary.",
 )
 def main() -> None:
-    """Find chemicals and diseases in MEDLINE, link them to MeSH, and write PubTator and BioC.
+    """Find and link chemicals, diseases, genes, species, variants and cell lines in PubMed.
 
     \b
     A whole run:
