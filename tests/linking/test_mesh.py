@@ -12,7 +12,8 @@ from tiny_dictionary import dictionary, marked, markup
 CHEMICALS = "Zinc;Zorbic Acid;Vitamin Z;4-quillol;4'-quillol;3'-zorbone;Cisplatin;Thymidine"
 DISEASES = (
     "Hepatitis;Hepatitis A;Toxic Hepatitis;Muscle Neoplasms;Depression;Stroke;Pain;Pain Disorder;"
-    "Small Cell Quilloma;Quilloma;Heart Failure;Heart Failure with Quills;Ataxia 13;Hives"
+    "Small Cell Quilloma;Quilloma;Heart Failure;Heart Failure with Quills;Ataxia 13;Hives;"
+    "Disease Progression"
 )
 NAMES = dictionary(
     *((name, name, CHEMICAL) for name in CHEMICALS.split(";")),
@@ -64,6 +65,7 @@ def ids(*documents, linker=LINKER):
         ("{D hepatitis disease pain}", "Pain"),
         ("{D ataxia 22}", ""),
         ("{D HIV}", ""),
+        ("{D progressive quill disorder}", ""),
     ],
 )
 def test_a_mention_gets_its_own_concept_or_a_broader_one(mention, expected):

@@ -48,7 +48,8 @@ _TRAILER = r"^(\d+|[a-z]|[ivx]+|type|subtype|(stage|grade|class).*)$"  # as in `
 _SHIFTING = (
     "abnormality,arrest,block,claudication,deformity,dependence,depression,diathesis,disease,"
     "hyperactivity,hypersensitivity,injury,mania,shock,stress,syndrome,tension,wasting syndrome,"
-    "acute disease,chronic disease,development disease,motor disease,pain disease"
+    "acute disease,chronic disease,development disease,motor disease,pain disease,"
+    "progressive disease"
 )
 _ORDINARY, _LIGHT, _TRAILING, _PREPOSITION = range(4)
 
