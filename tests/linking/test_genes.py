@@ -32,9 +32,9 @@ def test_a_gene_is_that_of_the_species_which_the_document_means(text, expected):
     [
         *((name, "1") for name in ("zrb-1", "hZRB1", "phospho-ZRB1", "ZRB1 gene", "zorbin type I")),
         *((name, "1") for name in ("zorbin (ZRB) 1", "p99", "ZRB", "Zorbo")),
-        *((name, "6") for name in ("QLN-γ", "quillin-g", "QP")),
+        *((name, "6") for name in ("QLN-γ", "quillin-g")),
         *((name, "1;5") for name in ("ZRB1/2", "zorbin 1 and 2", "ZRB-1 and -2")),
-        *((name, "") for name in ("ZRBs", "zorbin kinase", "ZRB3", "BBQ", "ZRB1/9")),
+        *((name, "") for name in ("ZRBs", "zorbin kinase", "ZRB3", "QP", "QRA", "BBQ", "ZRB1/9")),
     ],
 )
 def test_names_as_authors_write_them(name, expected):

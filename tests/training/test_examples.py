@@ -140,3 +140,25 @@ def test_a_corpus_needs_text(tmp_path):
     (tmp_path / "a.txt").write_text("1|t|\n1|a|\n")
     with pytest.raises(InputError, match="no text is left"):
         load(tmp_path, files=("a.txt",), labels="none")
+
+
+SPECIES = (
+    "1|t|Lepus timidus bit patients near Lepus in TP53 studies\n1|a|\n"
+    "1\t0\t13\tLepus timidus\tOrganismTaxon\t-\n1\t32\t37\tLepus\tGenus\t-\n\n"
+)
+
+
+def test_unsure_words_and_types_may_have_any_label(tmp_path):
+    (tmp_path / "a.pubtator").write_text(SPECIES)
+    unsure = {"unsure_types": ("Genus",), "unsure_words": "patients|timidus"}
+    material, _ = load(tmp_path, files=("a.pubtator",), **unsure)
+    assert material.types == ("Species",)
+    assert allowed_tags(material, material.types).sum(1).tolist() == [1, 1, 1, 3, 1, 3, 1, 1, 1, 1]
+
+
+def test_a_binomial_is_replaced_by_other_binomials(tmp_path):
+    (tmp_path / "a.pubtator").write_text(SPECIES)
+    material, _ = load(tmp_path, files=("a.pubtator",), replaced_copies=20)
+    species, genera = map(set, zip(*mention_texts(material.gold), strict=True))
+    assert len(species) > 3 and all(len(name.split()) == 2 for name in species)
+    assert genera == {"Lepus"}

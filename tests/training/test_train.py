@@ -11,11 +11,13 @@ from chempipe.annotator import Annotator
 from chempipe.cli import main
 from chempipe.errors import InputError, UsageError
 from chempipe.network.model import Model
+from chempipe.network.predictor import Predictor
 from chempipe.training import loop
 from chempipe.training.recipe import find_recipe, load_recipe
+from chempipe.training.start import continued, model_config
 from chempipe.training.train import Trainer
 from invented_corpus import RECIPE, pubtator
-from tiny_models import passages, tagger
+from tiny_models import passages, tagged, tagger
 
 TEXT = "Rats given morphine developed renal failure."
 
@@ -23,7 +25,7 @@ TEXT = "Rats given morphine developed renal failure."
 @pytest.fixture
 def train(tmp_path, monkeypatch):
     monkeypatch.setattr("chempipe.training.train.Tagger", lambda _: tagger())
-    monkeypatch.setattr("chempipe.annotator.Tagger", lambda _: tagger())
+    monkeypatch.setattr("chempipe.annotator.Tagger", lambda *_: tagger())
     monkeypatch.setattr("chempipe.training.folder.draw_curves", lambda *_: None)
     (tmp_path / "train.pubtator").write_text(pubtator(40, 1))
     (tmp_path / "dev.pubtator").write_text(pubtator(10, 2))
@@ -239,3 +241,25 @@ def test_a_changed_starting_model_is_other_data(train, tmp_path):
     train(short, "seed = 2", out="start")
     with pytest.raises(UsageError, match="other data"):
         train(*tune)
+
+
+def test_added_features_start_with_no_effect(train, tmp_path):
+    train(out="first")
+    first = Model.load(tmp_path / "first")
+    recipe = load_recipe(find_recipe("fine-tune"), ['added_features = ["Gene"]'])
+    wider = continued(first, model_config(recipe, "main", [], first))
+    text = tagged(["Morphine raised TP53 and caused renal failure."])
+    before, after = (
+        Predictor(model, plain=True).lattice(model.encode(text), "main") for model in (first, wider)
+    )
+    assert after.emission == pytest.approx(before.emission, abs=1e-5)
+    assert "Gene" in wider.config.labels and "Gene" not in first.config.labels
+
+
+def test_fine_tuning_reads_bioreds_types_as_ours(train, tmp_path):
+    for name in "train.pubtator", "dev.pubtator":
+        labels = (tmp_path / name).read_text().replace("\tChemical\t", "\tChemicalEntity\t")
+        assert "ChemicalEntity" in labels
+        (tmp_path / name).write_text(labels)
+    train("stages.main.batch_tokens = 60")
+    assert found(tmp_path / "model") == [("morphine", "Chemical"), ("renal failure", "Disease")]

@@ -92,21 +92,21 @@ def _weights(index: GeneIndex, texts: pa.StringArray, matches: Matches) -> tuple
     """Return each match's weight by its text alone, and whether it needs a long form's support."""
     gene, kind = index.gene[matches.name], index.kind[matches.name]
     fame, symbol = index.fame[gene], kind == lexicon.PREFERRED
-    plural, acronym, short, is_family = (
+    plural, acronym, size, is_family = (
         np.asarray(test)[matches.text]
         for test in (
             pc.match_substring_regex(texts, _PLURAL),
             pc.match_substring_regex(texts, _ACRONYM),
-            pc.less_equal(pc.binary_length(texts), 3),
+            pc.binary_length(pc.replace_substring_regex(texts, r"\W", "")),
             index.is_family(texts),
         )
     )
     weight = fame + _CASED * matches.cased + _LOOSE * matches.loose
-    weight += np.where(symbol, _SYMBOL, _SHORT * short) + _LEARNED * (kind == lexicon.LEARNED)
+    weight += np.where(symbol, _SYMBOL, _SHORT * (size <= 3)) + _LEARNED * (kind == lexicon.LEARNED)
     weight += _HUMAN_SYMBOL * (symbol & matches.cased & (index.taxon[gene] == HUMAN))
     # NCBI lists a family's name for some of its members. It means at most the best known of them.
     foremost = index.family_fame[matches.name]
     lesser = (foremost >= 0) & (plural | (fame < foremost - _NEARLY_AS_FAMOUS)) & ~symbol
     weight[lesser | (is_family & ~(symbol & matches.cased))] = -np.inf
-    doubtful = (matches.loose | acronym) & (kind == lexicon.SYNONYM) & (fame < _OBSCURE)
-    return weight, doubtful & (index.taxon[gene] <= RAT)
+    doubtful = (matches.loose | acronym) & (fame < _OBSCURE) & (index.taxon[gene] <= RAT)
+    return weight, (doubtful | (size <= 2)) & (kind == lexicon.SYNONYM)

@@ -13,7 +13,7 @@ from chempipe.dictionary.keys import folded
 from chempipe.dictionary.lexicon import LEARNED, Lexicon, Names, all_names
 from chempipe.dictionary.store import Dictionary
 from chempipe.linking import gene_names
-from chempipe.linking.by_name import name_keys
+from chempipe.linking.gene_names import exact_keys
 
 TABLE, FAMILIES = "genes", "gene-families"
 FAMILIES_SCHEMA = pa.schema([("name", pa.string())])  # names that mean no one gene
@@ -38,7 +38,7 @@ class GeneIndex:
 
     def __init__(self, table: pa.Table, families: pa.Table) -> None:
         """Index a table of `concepts.SCHEMA`, and one of FAMILIES_SCHEMA."""
-        self._family_keys = name_keys(folded(column(families, "name")))[0]
+        self._family_keys = exact_keys(folded(column(families, "name")))[0]
         self.ids, genes = column(table, "id"), np.arange(len(table), dtype=np.int32)
         taxa = pc.list_element(column(table, "parents"), 0) if len(table) else self.ids
         self.taxa = pc.unique(pa.concat_arrays([pa.array(_FIRST_TAXA), taxa]))
@@ -50,7 +50,7 @@ class GeneIndex:
 
         names = all_names(table)
         self.gene, self.kind = names.concept, names.kind  # one item a name
-        plain, self._cased = name_keys(names.text)
+        plain, self._cased = exact_keys(names.text)
         self._plain = Lexicon(plain, np.arange(len(plain)))
         common = np.flatnonzero(self.taxon[self.gene] <= RAT)  # others' are reached through these
         ordered, unordered = gene_names.loose_keys(names.text.take(common))
@@ -79,7 +79,7 @@ class GeneIndex:
         """
         human = np.flatnonzero((self.taxon[self.gene] == HUMAN) & (self.kind != LEARNED))
         numbered = human[np.asarray(pc.match_substring_regex(names.text.take(human), _NUMBERED))]
-        stems = name_keys(pc.replace_substring_regex(names.text.take(numbered), _NUMBERED, ""))[0]
+        stems = exact_keys(pc.replace_substring_regex(names.text.take(numbered), _NUMBERED, ""))[0]
         keys, stem = np.unique(stems, return_inverse=True)
         fame = np.full(len(keys) + 1, -1, np.float32)
         np.maximum.at(fame, stem, self.fame[self.gene[numbered]])
@@ -121,7 +121,7 @@ class GeneIndex:
 
     def exact(self, texts: pa.StringArray) -> Matches:
         """Match folded texts as they are, but for case, hyphens and spaces."""
-        plain, cased = name_keys(texts)
+        plain, cased = exact_keys(texts)
         text, name = self._plain.find(plain)
         same = cased[text] == self._cased[name]
         return Matches(text=text, name=name, cased=same, loose=np.zeros(len(text), np.bool_))
@@ -138,7 +138,7 @@ class GeneIndex:
                 break
             if step in (0, 2):
                 trimmed = (gene_names.unprefixed if step else gene_names.trimmed)(trimmed)
-                text, name = self._plain.find(name_keys(trimmed)[0])
+                text, name = self._plain.find(exact_keys(trimmed)[0])
             else:
                 text, name = self._loose.find(np.concatenate(gene_names.loose_keys(trimmed)))
                 text %= len(left)
@@ -153,7 +153,7 @@ class GeneIndex:
     def is_family(self, texts: pa.StringArray) -> Array:
         """Whether each folded text is listed as meaning no one gene."""
         spellings = texts, gene_names.trimmed(texts)
-        found: Array = np.any([np.isin(name_keys(t)[0], self._family_keys) for t in spellings], 0)
+        found: Array = np.any([np.isin(exact_keys(t)[0], self._family_keys) for t in spellings], 0)
         return found
 
     def fame_of(self, texts: pa.StringArray) -> Array:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from chempipe.buffers import Array, list_offsets, offsets_of
 from chempipe.dictionary.keys import hash_names, normalise
+from chempipe.linking.by_name import name_keys
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu sigma"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii"
@@ -55,12 +56,22 @@ def unprefixed(texts: pa.StringArray) -> pa.StringArray:
     return pc.replace_substring_regex(texts, _PREFIX, r"\1")
 
 
+def _singular(texts: pa.StringArray) -> pa.StringArray:
+    """Capitalise the last letter of symbols such as Kras, so that it is not taken for a plural."""
+    return pc.replace_substring_regex(texts, r"^([A-Za-z][a-z]{2,3})s$", r"\1S")
+
+
+def exact_keys(texts: pa.StringArray) -> tuple[Array, Array]:
+    """Hash folded names of genes as `name_keys` does: in lower case, and as written."""
+    return name_keys(_singular(texts))
+
+
 def loose_keys(texts: pa.StringArray) -> tuple[Array, Array]:
     """Hash folded names so that `IFN-gamma` meets `IFNG`, and `collagen type II` `collagen 2`.
 
     The second hash also ignores the words' order, where there are three or more.
     """
-    lists = pc.split_pattern(pc.ascii_lower(normalise(texts, keep_case=True)), " ")
+    lists = pc.split_pattern(pc.ascii_lower(normalise(_singular(texts), keep_case=True)), " ")
     words, borders = lists.flatten().dictionary_encode(), list_offsets(lists)
     same = _REPLACEMENTS.take(pc.index_in(words.dictionary, _WORDS))
     spelt, word = pc.coalesce(same, words.dictionary), words.indices.to_numpy()
