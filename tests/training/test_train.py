@@ -137,7 +137,11 @@ def test_fine_tuning_adds_a_type_and_keeps_the_others(train, tmp_path):
         "stages.tune = {epochs = 6, learning_rate = 0.004}",
     )
     train(*settings, recipe=find_recipe("fine-tune"))
-    assert found(tmp_path / "model") == [("morphine", "Drug"), ("renal failure", "Disease")]
+    assert found(tmp_path / "model") == [
+        ("Rats", "Species"),
+        ("morphine", "Drug"),
+        ("renal failure", "Disease"),
+    ]
     configs = [Model.load(f).config for f in (tmp_path / "model", bundles.find_model("default"))]
     assert configs[0].calibration == configs[1].calibration  # too few mistakes to fit another
 
