@@ -86,6 +86,7 @@ class Catalog:
         self._list(to)
 
     def drop_unlisted(self, bundle: Input) -> None:
+        """Drop a whole bundle, without knowing its files."""
         self._discarded.append(bundle)
 
     def commit(self, staged: Input | None = None, **changes: Any) -> None:
@@ -151,6 +152,7 @@ class Catalog:
     def _revise(
         self, change: _Change, old: Input, edits: dict[int, File | None], guest: Part | None
     ) -> None:
+        """Apply an input's edits, and add a guest's files. Shards are rewritten only if need be."""
         run, held = self._run, files_of(self._run.root, old)
         kept = list(filter(None, (edits.get(file.order, file) for file in held)))
         dropped = [file for file in held if not edits.get(file.order, file)]

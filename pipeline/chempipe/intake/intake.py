@@ -129,6 +129,7 @@ class Intake:
         self._series.record_refused()
 
     def _has_many_small_files(self) -> bool:
+        """Whether the corpus and this run together have enough for new ones to share shards."""
         if not self._waiting:
             return False
         catalog = self._catalog
@@ -146,6 +147,7 @@ class Intake:
         return any(itertools.islice(small, FEW_FILES, None))
 
     def _file_jobs(self, entry: Entry, share: bool) -> list[IngestJob]:
+        """The jobs that are due once this file is taken. A changed file stays alone or bundled."""
         prepared = self._matcher.prepare(entry.file._replace(order=next(self._orders)))
         if not prepared:
             _discard(entry)

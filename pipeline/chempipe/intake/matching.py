@@ -170,7 +170,7 @@ class Matcher:
         )
         if moved != old:
             self._catalog.move(old, moved)
-            if "_copies" in vars(self) and (moved.path, moved.sha256) != (old.path, old.sha256):
+            if (moved.path, moved.sha256) != (old.path, old.sha256):
                 self._copies.add(moved)
 
     def _note(self, message: str) -> None:

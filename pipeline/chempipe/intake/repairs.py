@@ -17,6 +17,8 @@ from chempipe.progress import say
 
 
 class Repairs:
+    """Makes the jobs that repair inputs, and records what they read."""
+
     def __init__(self, run: Run, catalog: Catalog, fail: Callable[[str], None]) -> None:
         self._run, self._catalog, self._fail = run, catalog, fail
 
@@ -57,13 +59,12 @@ class Repairs:
             changes = {"tags": dropped, "mentions": dropped}
         run.record(new.files, inputs={new.source.key: new}, **changes)
         self._catalog.inputs[new.source.name] = new
-        if "files" in vars(self._catalog):
-            held = self._catalog.files
-            held.update((file.identity, file) for file in read.files if file.identity in held)
+        held = self._catalog.files
+        held.update((file.identity, file) for file in read.files if file.identity in held)
         return True
 
     def _entries(self, files: list[File]) -> list[Entry]:
-        entries = {}
+        entries: dict[str, Entry] = {}
         for archive, group in groupby(sorted(files, key=_archive), _archive):
             wanted = {file.path: file for file in group}
             if not archive:

@@ -13,6 +13,8 @@ from chempipe.progress import say
 
 
 class Series:
+    """Checks each NLM file that a run meets against the others, and against the corpus."""
+
     def __init__(self, run: Run, fail: Callable[[str], None], mix_years: bool) -> None:
         self._run, self._fail, self._mix_years = run, fail, mix_years
         self._years = {year_of(name): name for name in self._held()}
