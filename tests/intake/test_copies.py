@@ -46,6 +46,11 @@ def test_a_copy_is_passed_over_however_it_is_compressed(bench, inputs):
     assert bench.json("ingest", "packed", "in", "copy", "--corpus", "new")["documents"] == 2
 
 
+def test_a_file_that_differs_in_what_is_not_read_is_no_copy(bench, inputs):
+    other = write("other.jsonl", '{"id": "1", "title": "Row", "batch": "2"}\n')
+    assert bench.json("ingest", compress(other))["documents"] == 3
+
+
 def test_a_file_that_was_edited_and_compressed_replaces_itself(bench, inputs):
     compress(jsonl("in/rows.jsonl", {1: "Row", 2: "New"}))
     bench.run("annotate", "in")

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -151,5 +152,5 @@ def test_a_write_that_the_system_refuses_stops_the_run_cleanly(reference, folder
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 
     message = chempipe(folder, *ON_CPU, preexec_fn=limit)
-    assert "annotations: File too large. Make room" in message
+    assert re.search("(annotations|corpus): File too large. Make room", message)
     assert not snapshot(folder / "annotations")

@@ -34,6 +34,7 @@ class File(NamedTuple):
     sha256: str = ""
     format: str = ""  # empty for a file of an archive that was set aside
     digest: int = 0  # of its records; 0 if release 0.1.0 read it
+    expanded: int = 0  # a hash of its decompressed bytes; 0 likewise, and for PubMed's formats
     rows: int = 0
     deletions: int = 0
     rejected: int = 0
@@ -61,6 +62,7 @@ MEMBERS = pa.schema(
         ("sha256", pa.string()),
         ("format", pa.string()),
         ("digest", pa.uint64()),
+        ("expanded", pa.uint64()),
         ("rows", pa.int32()),
         ("deletions", pa.int32()),
         ("rejected", pa.int32()),
@@ -119,6 +121,7 @@ def _only_file(input_: Input) -> File:
         sha256=input_.sha256,
         format=input_.format,
         digest=input_.digest,
+        expanded=input_.expanded,
         rows=input_.rows,
         deletions=input_.deletions,
         rejected=input_.rejected,
@@ -140,7 +143,12 @@ def with_only_file(input_: Input, file: File) -> Input:
         input_format=file.input_format,
     )
     return replace(
-        input_, source=source, sha256=file.sha256, format=file.format, digest=file.digest
+        input_,
+        source=source,
+        sha256=file.sha256,
+        format=file.format,
+        digest=file.digest,
+        expanded=file.expanded,
     )
 
 

@@ -69,6 +69,7 @@ class Input:
     rejected: int
     rejections: Stored | None
     digest: int = 0
+    expanded: int = 0
     bundle: bool = False
     members: Stored | None = None  # a bundle's files; once it is retired, those that left with it
     file_count: int = 1

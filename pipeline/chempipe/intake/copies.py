@@ -66,6 +66,11 @@ class Copies:
         return list(filter(None, map(self._catalog.files.get, identities)))
 
 
+def may_repeat(file: File, other: File) -> bool:
+    """Whether two files are the same but for compression, as far as is known."""
+    return not (file.expanded and other.expanded) or file.expanded == other.expanded
+
+
 def is_untouched(file: File) -> bool:
     """Whether a file is still there, with the same bytes. No server is asked, so a URL is."""
     if is_url(file.path):

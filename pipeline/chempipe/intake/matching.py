@@ -9,7 +9,7 @@ from chempipe.corpus.files import checksum
 from chempipe.corpus.members import ARCHIVE, File
 from chempipe.formats.input_names import AUTOMATIC
 from chempipe.formats.read.streams import COMPRESSED
-from chempipe.intake.copies import Copies, is_untouched
+from chempipe.intake.copies import Copies, is_untouched, may_repeat
 from chempipe.locations import is_url
 from chempipe.progress import say
 
@@ -102,7 +102,7 @@ class Matcher:
                 self._follow(old, file)
                 return False
             catalog.drop(old)
-        others = (one for one in self._staying(same) if one != old)
+        others = (one for one in self._staying(same) if one != old and may_repeat(file, one))
         original = None if file.nlm else next(others, None)
         if not (old or original or file.nlm):
             namesakes = self._staying(copies.under_any_name(file))
@@ -167,6 +167,7 @@ class Matcher:
             stamp=file.stamp,
             archive=file.archive,
             sha256=file.sha256,
+            expanded=file.expanded or old.expanded,
         )
         if moved != old:
             self._catalog.move(old, moved)

@@ -17,9 +17,9 @@ from chempipe.corpus.members import ARCHIVE, File
 from chempipe.corpus.records import Input
 from chempipe.corpus.shards import REJECTIONS, stage_input, stage_shards
 from chempipe.errors import InputError
-from chempipe.formats.read import in_batches, read_records
+from chempipe.formats.read import KEYED, in_batches, read_records
 from chempipe.formats.read.records import Deletion, Document, Record, Rejection
-from chempipe.formats.read.streams import Member
+from chempipe.formats.read.streams import Member, is_compressed, open_bytes
 from chempipe.intake import urls
 from chempipe.intake.jobs import Entry, IngestJob, Span, spool_path
 from chempipe.intake.md5 import check_md5
@@ -119,7 +119,7 @@ def _alone(job: IngestJob, gathered: _Gathered) -> Iterator[Document]:
         member = Member(file.path, path, archived=bool(file.archive))
         sha256 = checksum(path)
         format_, records = read_records(member, file.text_fields, file.input_format)
-        yield from gathered.take(file._replace(sha256=sha256, format=format_), records)
+        yield from gathered.take(_identified(file, member, sha256, format_), records)
 
 
 @contextmanager
@@ -166,7 +166,19 @@ def _read_small(entry: Entry, fetched: bytes | InputError | None) -> tuple[File,
     member = Member(file.path, content, archived=bool(file.archive))
     format_, records = read_records(member, file.text_fields, file.input_format)
     sha256 = file.sha256 if file.archive else hashlib.sha256(content).hexdigest()
-    return file._replace(sha256=sha256, format=format_), list(records)
+    return _identified(file, member, sha256, format_), list(records)
+
+
+def _identified(file: File, member: Member, sha256: str, format_: str) -> File:
+    """A file with its format and hashes. PubMed's large files are not decompressed twice."""
+    expanded = "0" if format_ in KEYED else sha256
+    if format_ not in KEYED and is_compressed(member):
+        with open_bytes(member) as stream:
+            digest = hashlib.sha256()
+            while chunk := stream.read(1 << 16):
+                digest.update(chunk)
+        expanded = digest.hexdigest()
+    return file._replace(sha256=sha256, format=format_, expanded=int(expanded[:16], 16))
 
 
 def _content(entry: Entry) -> bytes:

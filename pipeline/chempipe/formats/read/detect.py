@@ -20,7 +20,7 @@ _Reader = Callable[[Member, bytes, FieldReader], Iterator[Record]]  # takes the 
 
 def _module(name: str) -> _Reader:
     """A reader that needs only the member. It is imported on use, since lxml is slow to load."""
-    return lambda member, *_: import_module(f"{__package__}.{name}").records(member)  # type: ignore[no-any-return]
+    return lambda member, *_: import_module(f"{__package__}.{name}").records(member)
 
 
 def _json(member: Member, start: bytes, fields: FieldReader) -> Iterator[Record]:

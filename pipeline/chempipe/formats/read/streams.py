@@ -96,6 +96,11 @@ def file_id(path: Path | str) -> str:
     return (stem if stem and suffix else name).encode(errors="replace").decode()
 
 
+def is_compressed(member: Member) -> bool:
+    with open_raw(member) as file:
+        return file.read(8).startswith(_CODECS)
+
+
 def open_bytes(file: Path | Member) -> AbstractContextManager[BinaryIO]:
     """Read a plain, gzip, bzip2, xz or Zstandard file, whatever its name."""
     member = as_member(file)
