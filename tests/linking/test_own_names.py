@@ -18,6 +18,9 @@ NAMES = [
     ("cold", ["OUR:8"], "Gene"),
     ("β-zorbin", ["NCBIGene:5"], "Gene"),
     ("Z", ["OUR:9"], "Chemical"),
+    ("зорбамин", ["OUR:10"], "Chemical"),
+    ("QRASG12C", ["OUR:11"], "Target"),
+    ("ACMEK", ["OUR:12"], "Gene"),
 ]
 LINKER = Linker(DICTIONARY.with_tables({own.TABLE: own.own_table(NAMES)}))
 
@@ -40,6 +43,8 @@ def found(*texts):
         ("(+)-zorbol, sodium salt.", [("(+)-zorbol, sodium salt", "Chemical", "")]),
         ("no NO, Z", [("NO", "Chemical", "OUR:6"), ("Z", "Chemical", "OUR:9")]),
         ("presedation, NO2 and sedation9", []),
+        ("Зорбамин", [("Зорбамин", "Chemical", "OUR:10")]),
+        ("{G QRASG12C} grew", [("QRASG12C", "Target", "OUR:11")]),
         ("{C sedation}", [("sedation", "Disease", "OUR:1")]),
         ("{D deep sedation}", [("deep sedation", "Disease", "OUR:1")]),
         ("{C red balloon} catheter", [("balloon catheter", "Device", "OUR:4")]),
@@ -65,3 +70,8 @@ def test_an_id_has_its_vocabularys_name_or_else_the_tables():
     concepts = LINKER.link(LINKER.repair(*marked("beta-zorbin and sedation")))
     assert concepts.names.to_pylist() == [["ZRB2"], ["sedation"]]
     assert concepts.linked_by.to_pylist() == ["own", "own"]
+
+
+def test_an_own_genes_variant_is_not_given_to_another_gene():
+    variant = found("{G ZRB1} is known. We saw ACMEK {V V60E}.")[-1]
+    assert variant == ("V60E", "Variant", "tmVar:p|SUB|V|60|E|HGVS:p.V60E")

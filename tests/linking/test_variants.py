@@ -103,3 +103,21 @@ def test_a_gene_that_runs_into_its_variant_is_two_mentions(before, after):
 )
 def test_files_ids_are_scored_by_number_or_else_by_form(field, expected):
     assert VARIANT.ids.identity(VARIANT.ids.read(field)) == expected
+
+
+@pytest.mark.parametrize("text", ["rs77C>T", "rs77T", "rs77 C/T", "rs77-T"])
+def test_an_rs_number_with_its_alleles_is_no_position(text):
+    assert linked(f"We typed {{V {text}}}.", "Variant") == ["RS#:77"]
+
+
+@pytest.mark.parametrize("between", [" and ", " or ", ", ", "; "])
+def test_the_next_item_of_a_list_is_another_variant(between):
+    text = "{V R72P} ({V rs77})" + between + "{V P47S}"
+    assert linked(text, "Variant")[2] == "tmVar:p|SUB|P|47|S;HGVS:p.P47S"
+    numbers = [ids.rpartition(":")[2] for ids in linked(text + " ({V rs88})", "Variant")]
+    assert numbers == ["77", "77", "88", "88"]
+
+
+@pytest.mark.parametrize("text", ["A" * 50_000 + "G12C", "c.1-" + "1" * 5000 + "del"], ids=len)
+def test_an_endless_mention_has_no_form(text):
+    assert read_form(text) is None

@@ -38,15 +38,15 @@ class OwnNames:
         spellings = pa.concat_arrays([names, pc.binary_join_element_wise(names, "s", "")])
         self._cased = np.tile(np.asarray(keeps_case(names)), 2)
         self._written = hash_names(_plain(spellings))[0]
-        lowered = pc.ascii_lower(_plain(spellings))
+        lowered = pc.utf8_lower(_plain(spellings))
         self._names = Lexicon(hash_names(lowered)[0], np.arange(len(spellings)))
-        letters = pc.replace_substring_regex(pc.ascii_lower(spellings), "[- ]*([^- ])[- ]*", r"\1 ")
+        letters = pc.replace_substring_regex(pc.utf8_lower(spellings), "[- ]*([^- ])[- ]*", r"\1 ")
         prefixes = hash_prefixes(letters)
         self._prefixes = Index(prefixes, np.arange(len(prefixes)))
 
     def find(self, tokens: Tokens) -> Occurrences:
         """Grow runs of tokens for as long as they are the start of a name, then look them up."""
-        hashes, scales = hash_names(pc.ascii_lower(pc.replace_substring(tokens.words, "-", "")))
+        hashes, scales = hash_names(pc.utf8_lower(pc.replace_substring(tokens.words, "-", "")))
         wordy = np.asarray(pc.utf8_is_alnum(tokens.words))[tokens.word]
         border = np.append(tokens.spaced | ~wordy | ~np.roll(wordy, 1), True)
         first = np.flatnonzero((self._prefixes.find(hashes) != MISSING)[tokens.word] & border[:-1])
@@ -61,7 +61,7 @@ class OwnNames:
             first, stop, key, limit = first[going], stop[going] + 1, key[going], limit[going]
         first, stop = np.concatenate(runs, axis=1)
         texts = _plain(folded(span_texts(tokens, first, stop)))
-        run, name = self._names.find(hash_names(pc.ascii_lower(texts))[0])
+        run, name = self._names.find(hash_names(pc.utf8_lower(texts))[0])
         same = hash_names(texts)[0][run] == self._written[name]
         run, name, same = (array[same | ~self._cased[name]] for array in (run, name, same))
         order = np.lexsort((name, ~same, name >= len(self._type), -stop[run], first[run]))

@@ -31,6 +31,7 @@ _BASES = {"adenine": "A", "cytosine": "C", "guanine": "G", "thymine": "T"}
 _BASES |= {"adenosine": "A", "cytidine": "C", "guanosine": "G", "thymidine": "T"}
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(n) for n, word in enumerate(_COUNTS.split(), 1)} | {"single": "1"}
+_LONGEST = 500  # characters: the patterns' time grows with the square of a mention's length
 
 _RESIDUE_NAME = re.compile(
     f"(?i)({'|'.join(sorted(_RESIDUES, key=len, reverse=True))})(?: acid| codon)?"
@@ -117,13 +118,15 @@ class Form(NamedTuple):
 
 
 def rs_number(text: str) -> str | None:
-    """Return the digits of a mention that is an rs number."""
-    match = re.fullmatch(r"(?i)(?:rs|ref\w* ?SNP\D*)[ #:-]?(\d{2,12})\b.*", text)
+    """Return the digits of a mention that is an rs number, perhaps with its alleles after it."""
+    match = re.fullmatch(r"(?i)(?:rs|ref\w* ?SNP\D*)[ #:-]?(\d{2,12})(?!\d).*", text)
     return match and match[1]
 
 
 def read_form(text: str) -> Form | None:
     """Return the form of a folded mention, or None if it says too little."""
+    if len(text) > _LONGEST:
+        return None
     given = _SEQUENCE.match(text)
     sequence = (given[1] or given[2]) if given else ""
     rest = _ARROW.sub(">", text[given.end() if given else 0 :])

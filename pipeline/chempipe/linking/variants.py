@@ -1,6 +1,7 @@
 """Describes each variant, and finds its gene and rs number with the help of its document."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -18,10 +19,13 @@ from chempipe.dictionary.store import Dictionary
 from chempipe.linking.block import EXACT, Block, Links
 from chempipe.linking.gene_index import GeneIndex
 from chempipe.linking.variant_forms import Form, read_form, rs_number
+from chempipe.text.tokens import Tokens
 
 TABLE = "variants"
 FORM, HGVS, OF_GENE, RS = "tmVar:", "HGVS:", "CorrespondingGene:", "RS#:"
 _BESIDE = 2  # tokens, at most, between two descriptions of one variant: "V600E (rs113488022)"
+_CONJUNCTIONS = "and", "or", "vs"
+_NCBI = "NCBIGene:"
 _NEAR = 7  # by `_distance`: how close a gene must be where the sentence has several
 _MOST_COMPARED = 200  # variants of a document that are compared with each other
 
@@ -39,15 +43,35 @@ class _Variant:
     first: int  # token
     stop: int
     sentence: int
+    items: tuple[int, int]  # how many of `_list_marks` come before its start, and before its end
     form: Form | None
     rs: str | None
     gene: str | None = None
 
     def ids(self) -> list[str]:
-        gene = self.gene and self.gene.partition(":")[2]
+        gene = self.gene[len(_NCBI) :] if self.gene and self.gene.startswith(_NCBI) else None
         described = self.form and str(self.form), self.form and self.form.hgvs()
         parts = zip((FORM, HGVS, OF_GENE, RS), (*described, gene, self.rs), strict=True)
         return [prefix + part for prefix, part in parts if part] if self.form or self.rs else []
+
+
+class _Genes:
+    """A document's genes, indexed so that thousands of variants need not each look at all."""
+
+    def __init__(self, genes: list[_Gene]) -> None:
+        self.by_stop = {gene.stop: gene for gene in genes}
+        self.by_human: dict[str, list[_Gene]] = {}
+        self.by_sentence: dict[int, list[_Gene]] = {}
+        for gene in genes:
+            self.by_human.setdefault(gene.human, []).append(gene)
+            self.by_sentence.setdefault(gene.sentence, []).append(gene)
+        self.only = genes[0].id if len(self.by_human) == 1 else None
+
+    def nearest(self, variant: _Variant, humans: Iterable[str]) -> str | None:
+        """Return that one of these human genes which the document names closest to a variant."""
+        genes = [gene for human in humans for gene in self.by_human.get(human, [])]
+        gene = min(genes, key=lambda gene: (_distance(variant, gene), gene.first), default=None)
+        return gene.human if gene else None
 
 
 class _Numbers:
@@ -58,11 +82,14 @@ class _Numbers:
         self._rows = Lexicon(_keys(forms.flatten()), pc.list_parent_indices(forms).to_numpy())
         self._table, self._by_id = table.select(["id", "parents"]), PreferredNames(table)
 
-    def of_forms(self, forms: list[str]) -> dict[tuple[str, str], str]:
-        """Map each of these forms, with each gene that has it, to the number."""
+    def of_forms(self, forms: list[str]) -> dict[str, dict[str, str]]:
+        """Map each of these forms to the genes that have it, and those to its number there."""
         asked, rows = self._rows.find(_keys(pa.array(forms, pa.string())))
         found = zip(asked.tolist(), *self._table.take(rows).to_pydict().values(), strict=True)
-        return {(forms[n], gene): id_[len(RS) :] for n, id_, genes in found for gene in genes}
+        numbers: dict[str, dict[str, str]] = {form: {} for form in forms}
+        for n, id_, genes in found:
+            numbers[forms[n]] |= dict.fromkeys(genes, id_[len(RS) :])
+        return numbers
 
     def genes(self, numbers: list[str]) -> dict[str, list[str]]:
         """Map each of these numbers that is listed to its genes."""
@@ -83,9 +110,13 @@ class VariantLinker:
     def link(self, block: Block, rows: Array) -> Links:
         texts = folded(block.texts.take(rows)).to_pylist()
         read = {t: (None, rs) if (rs := rs_number(t)) else (read_form(t), None) for t in set(texts)}
+        ends = np.stack([block.spans.first[rows], block.spans.stop[rows]], axis=1)
+        items = map(tuple, np.searchsorted(_list_marks(block.tokens), ends).tolist())
         variants = [
-            _Variant(first=first, stop=stop, sentence=sentence, form=read[t][0], rs=read[t][1])
-            for t, (first, stop, sentence) in zip(texts, _places(block, rows), strict=True)
+            _Variant(first=first, stop=stop, sentence=sentence, items=item, form=form, rs=rs)
+            for (form, rs), (first, stop, sentence), item in zip(
+                map(read.__getitem__, texts), _places(block, rows), items, strict=True
+            )
         ]
         forms = {str(reading) for form, _ in read.values() for reading in _readings(form)}
         numbers = self._numbers.of_forms(list(forms))
@@ -93,11 +124,11 @@ class VariantLinker:
         genes = self._genes_by_document(block, block.document[rows])
         pairs = zip(block.document[rows].tolist(), variants, strict=True)
         for document, group in groupby(pairs, key=lambda pair: pair[0]):
-            own = [variant for _, variant in group]
+            own, named = [variant for _, variant in group], _Genes(genes.get(document, []))
             for variant in own:
-                _look_up(variant, genes.get(document, []), numbers, homes)
+                _look_up(variant, named, numbers, homes)
             _share(own)
-            _settle_genes(own, genes.get(document, []))
+            _settle_genes(own, named)
         concepts = pa.array([variant.ids() for variant in variants], pa.list_(pa.string()))
         return Links(concepts=concepts, linked_by=np.full(len(rows), EXACT))
 
@@ -108,8 +139,8 @@ class VariantLinker:
         genes: dict[int, list[_Gene]] = {}
         columns = block.document[rows].tolist(), ids.to_pylist(), self._genes.human(ids).to_pylist()
         for document, id_, human, place in zip(*columns, _places(block, rows), strict=True):
-            if human:  # a user's own id is none of NCBI's
-                genes.setdefault(document, []).append(_Gene(id_, human, *place))
+            # A user's own gene may have no orthologue, but still claims the variants beside it.
+            genes.setdefault(document, []).append(_Gene(id_, human or id_, *place))
         return genes
 
 
@@ -121,6 +152,15 @@ def _places(block: Block, rows: Array) -> list[list[int]]:
     columns = block.spans.first[rows], block.spans.stop[rows], block.sentence[rows]
     places: list[list[int]] = np.stack(columns, axis=1).tolist()
     return places
+
+
+def _list_marks(tokens: Tokens) -> Array:
+    """Return the tokens that part a list's items: a conjunction, or a comma after a bracket."""
+    conjunction, comma, bracket = (
+        np.asarray(pc.is_in(tokens.words, pa.array(words)))[tokens.word]
+        for words in (_CONJUNCTIONS, (",", ";"), (")", "]"))
+    )
+    return np.flatnonzero(conjunction | (comma & np.roll(bracket, 1)))
 
 
 def _readings(form: Form | None) -> list[Form]:
@@ -147,27 +187,29 @@ def _distance(variant: _Variant, gene: _Gene) -> int:
 
 def _look_up(
     variant: _Variant,
-    genes: list[_Gene],
-    numbers: dict[tuple[str, str], str],
+    genes: _Genes,
+    numbers: dict[str, dict[str, str]],
     homes: dict[str, list[str]],
 ) -> None:
     """Set a variant's gene if one stands right before it, or the table confirms one."""
-    nearest = sorted(genes, key=lambda gene: _distance(variant, gene))
-    if nearest and _distance(variant, nearest[0]) == 0:
-        variant.gene, nearest = nearest[0].id, nearest[:1]
-    humans = list(dict.fromkeys(gene.human for gene in nearest))
+    before = genes.by_stop.get(variant.first)
+
+    def among(humans: Collection[str]) -> str | None:
+        if before:
+            return before.human if before.human in humans else None
+        return genes.nearest(variant, humans)
+
+    variant.gene = before.id if before else None
     if variant.rs in homes:
-        variant.gene = next((gene for gene in humans if gene in homes[variant.rs]), variant.gene)
-        variant.gene = variant.gene or homes[variant.rs][0]
+        variant.gene = among(homes[variant.rs]) or variant.gene or homes[variant.rs][0]
     if not variant.form:
         return
     for form in _readings(variant.form):
-        for gene in humans:
-            if number := numbers.get((str(form), gene)):
-                variant.gene, variant.rs = gene, number
-                if form.ambiguous and form.sequence == "p" and form.old == variant.form.old:
-                    variant.form = form
-                return
+        if gene := among(numbers[str(form)]):
+            variant.gene, variant.rs = gene, numbers[str(form)][gene]
+            if form.ambiguous and form.sequence == "p" and form.old == variant.form.old:
+                variant.form = form
+            return
 
 
 def _same(one: _Variant, other: _Variant) -> bool:
@@ -176,7 +218,8 @@ def _same(one: _Variant, other: _Variant) -> bool:
     if one.gene and other.gene and one.gene != other.gene:
         return False
     gap = max(one.first - other.stop, other.first - one.stop)
-    beside = gap <= _BESIDE and one.sentence == other.sentence
+    listed = one.items[0] > other.items[1] or other.items[0] > one.items[1]
+    beside = gap <= _BESIDE and one.sentence == other.sentence and not listed
     if not a or not b:
         return beside
     if (a.sequence == "p") != (b.sequence == "p"):
@@ -206,11 +249,11 @@ def _share(variants: list[_Variant]) -> None:
                 variant.rs, variant.gene = same[0].rs, variant.gene or same[0].gene
 
 
-def _settle_genes(variants: list[_Variant], genes: list[_Gene]) -> None:
+def _settle_genes(variants: list[_Variant], genes: _Genes) -> None:
     """Give the remaining variants the gene that their sentences, or else their document, name."""
     votes: dict[object, Counter[str]] = {}
     for variant in variants:
-        near = [gene for gene in genes if gene.sentence == variant.sentence]
+        near = genes.by_sentence.get(variant.sentence, [])
         if len({gene.human for gene in near}) > 1:
             near = [gene for gene in near if _distance(variant, gene) <= _NEAR]
         own = votes.setdefault(variant.rs or variant.form, Counter())
@@ -218,7 +261,6 @@ def _settle_genes(variants: list[_Variant], genes: list[_Gene]) -> None:
             own[variant.gene] += len(variants)
         elif near:
             own[min(near, key=lambda gene: _distance(variant, gene)).id] += 1
-    only = genes[0].id if len({gene.human for gene in genes}) == 1 else None
     for variant in variants:
         own = votes[variant.rs or variant.form]
-        variant.gene = variant.gene or (own.most_common(1)[0][0] if own else only)
+        variant.gene = variant.gene or (own.most_common(1)[0][0] if own else genes.only)

@@ -12,7 +12,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chempipe.buffers import Array, kernel, list_offsets, offsets_of, string_array, string_buffers
+from chempipe.buffers import (
+    Array,
+    kernel,
+    list_offsets,
+    offsets_of,
+    ranges,
+    string_array,
+    string_buffers,
+)
 from chempipe.text.folding import fold, is_greek, is_invisible
 from chempipe.text.sentences import split_sentences
 
@@ -121,7 +129,7 @@ def given_tokens(documents: Sequence[Sequence[Sequence[str]]]) -> Tokens:
 
 
 def split_tokens(tokens: Tokens, cuts: Array) -> tuple[Tokens, Array]:
-    """Cut ASCII tokens in two at these bytes, which are in order. Both halves keep the word.
+    """Cut ASCII tokens in two at these bytes, which are in order.
 
     Also return the new number of each old token, and of their end.
     """
@@ -132,9 +140,16 @@ def split_tokens(tokens: Tokens, cuts: Array) -> tuple[Tokens, Array]:
         return tokens, np.arange(len(tokens) + 1, dtype=np.int32)
     moved = offsets_of(1 + np.bincount(cut, minlength=len(tokens)))
     middle = tokens.start[cut] + cuts - tokens.start_byte[cut]
+    first = np.append(tokens.start_byte[cut], cuts)
+    sizes = np.append(cuts, tokens.end_byte[cut]) - first
+    halves = string_array(offsets_of(sizes), string_buffers(tokens.text)[1][ranges(first, sizes)])
+    words = pa.concat_arrays([tokens.words, halves]).dictionary_encode()  # the old ones stay first
+    word = np.insert(tokens.word, cut, 0)
+    word[np.append(moved[cut], moved[cut] + 1)] = words.indices.to_numpy()[len(tokens.words) :]
     split = replace(
         tokens,
-        word=np.insert(tokens.word, cut, tokens.word[cut]),
+        words=words.dictionary,
+        word=word,
         start=np.insert(tokens.start, cut + 1, middle),
         end=np.insert(tokens.end, cut, middle),
         start_byte=np.insert(tokens.start_byte, cut + 1, cuts),
