@@ -76,6 +76,11 @@ def test_cellosaurus_adds_lines_with_their_species(built):
     assert linked("{G ZRB1} in {L Zorb-R}", "Gene", linker) == ["3"]
 
 
+def test_the_summary_spells_a_type_in_words(run, tmp_path):
+    (tmp_path / "source").write_text(LINES)
+    assert " cell line names" in run("build", "source", "--alone", "--out", "new").output
+
+
 @pytest.mark.parametrize("content", [GENES[:-30], TAXA[:-25], LINES[:-3]])
 def test_a_file_that_is_cut_short_is_refused(run, tmp_path, content):
     (tmp_path / "source").write_text(content)

@@ -1,3 +1,4 @@
+import pyarrow as pa
 import pytest
 
 from chempipe.entities.variant import VARIANT
@@ -121,3 +122,13 @@ def test_the_next_item_of_a_list_is_another_variant(between):
 @pytest.mark.parametrize("text", ["A" * 50_000 + "G12C", "c.1-" + "1" * 5000 + "del"], ids=len)
 def test_an_endless_mention_has_no_form(text):
     assert read_form(text) is None
+
+
+def test_the_variant_of_a_gene_without_an_id_gets_no_other_gene():
+    text = "{G ZRB2} mattered. {G NOSUCH} {V Y93H} and {G ZRB2} varied. We saw {V Y93H}."
+    assert linked(text, "Variant") == ["tmVar:p|SUB|Y|93|H;HGVS:p.Y93H"] * 2
+
+
+def test_a_users_own_ids_for_a_variant_are_all_written():
+    ids = pa.array([["OUR:1", "RS#:2"], ["CorrespondingGene:1", "RS#:3"], []])
+    assert VARIANT.ids.spell(ids, "biorex", ",").to_pylist() == ["OUR:1,rs2", "rs3", ""]

@@ -1,5 +1,6 @@
 """`chempipe dictionary build` and `chempipe dictionary concepts`."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -98,5 +99,10 @@ def concepts(dictionary: Path, out: Path) -> None:
 
 
 def _names(counts: dict[str, int]) -> str:
-    parts = [f"{number:,} {type_.lower()}" for type_, number in counts.items() if number]
+    parts = [f"{number:,} {_in_words(type_)}" for type_, number in counts.items() if number]
     return f"{', '.join(parts) or 'no'} name{'s' * (sum(counts.values()) != 1)}"
+
+
+def _in_words(type_: str) -> str:
+    """Spell `CellLine` as "cell line"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type_).lower()

@@ -29,7 +29,10 @@ class VariantIds(IdSpace):
             for places in (offsets[:-1], offsets[1:] - 1)
         )
         chosen = pc.if_else(pc.starts_with(last, RS), pc.replace_substring(last, RS, "rs"), first)
-        return pc.replace_substring_regex(chosen, f"^{FORM}", "").fill_null("")
+        chosen = pc.replace_substring_regex(chosen, f"^{FORM}", "")
+        # A user's own ids are no parts of one description, so all of them are kept.
+        parts = pc.match_substring_regex(first, f"^({FORM}|{OF_GENE})").fill_null(False)
+        return pc.if_else(parts, chosen, super().spell(concepts, profile, joiner))
 
     def read(self, field: str) -> list[str]:
         """Read PubTator3's parts, tmVar's or BioRED's. A form may hold `|`, `+` and `,`."""

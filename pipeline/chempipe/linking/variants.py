@@ -46,6 +46,7 @@ class _Variant:
     items: tuple[int, int]  # how many of `_list_marks` come before its start, and before its end
     form: Form | None
     rs: str | None
+    follows_gene: bool = False  # whether a gene, linked or not, stands right before it
     gene: str | None = None
 
     def ids(self) -> list[str]:
@@ -118,6 +119,9 @@ class VariantLinker:
                 map(read.__getitem__, texts), _places(block, rows), items, strict=True
             )
         ]
+        after = np.isin(ends[:, 0], block.spans.stop[block.spans.rows_of("Gene")])
+        for row in np.flatnonzero(after).tolist():
+            variants[row].follows_gene = True
         forms = {str(reading) for form, _ in read.values() for reading in _readings(form)}
         numbers = self._numbers.of_forms(list(forms))
         homes = self._numbers.genes([rs for _, rs in read.values() if rs])
@@ -259,6 +263,8 @@ def _settle_genes(variants: list[_Variant], genes: _Genes) -> None:
         own = votes.setdefault(variant.rs or variant.form, Counter())
         if variant.gene:
             own[variant.gene] += len(variants)
+        elif variant.follows_gene:  # which has no id, as NS5A in "NS5A Y93H": it is no other's
+            own[""] += len(variants) - 1
         elif near:
             own[min(near, key=lambda gene: _distance(variant, gene)).id] += 1
     for variant in variants:
