@@ -18,7 +18,10 @@ from tiny_entities import LINKER, linked
         *((t, "c|SUB|C|88|T", "c.88C>T") for t in ("c.88C>T", "C88T", "88 C --> T", "c. 88C/T")),
         ("-308G/A", "c|SUB|G|-308|A", "c.-308G>A"),
         ("c.93-21G>A", "c|SUB|G|93-21|A", "c.93-21G>A"),
-        ("IVS3 + 18C > T", "c|SUB|C|IVS3+18|T", None),
+        *((t, "c|SUB|C|IVS3+18|T", None) for t in ("IVS3 + 18C > T", "IVS-III+18c->t")),
+        ("intron 3, +18C-->T", "c|SUB|C|IVS3+18|T", None),
+        ("codon 26, GAG-->GCG", "p|SUB|E|26|A", "p.E26A"),
+        ("-308 GA", "c|Allele|GA|-308", None),
         ("mt.3001A>G", "m|SUB|A|3001|G", "m.3001A>G"),
         ("G to C in exon 4 at base 31", "c|SUB|G|31|C", "c.31G>C"),
         ("c.74_76delTAC", "c|DEL|74_76|TAC", "c.74_76delTAC"),
@@ -41,6 +44,7 @@ def test_what_says_too_little_has_no_form(text):
     assert read_form(text) is None
 
 
+C179 = "tmVar:c|SUB|T|179|A;HGVS:c.179T>A"
 V60E = "tmVar:p|SUB|V|60|E;HGVS:p.V60E"
 
 
@@ -63,6 +67,8 @@ V60E = "tmVar:p|SUB|V|60|E;HGVS:p.V60E"
                 "tmVar:c|SUB|T|179|A;HGVS:c.179T>A;CorrespondingGene:1;RS#:900001",
             ],
         ),
+        ("{G ZRB1} {V c.179T>A}", [f"{C179};CorrespondingGene:1;RS#:900001"]),
+        ("{G ZRB1} {V c.179T>G}", ["tmVar:c|SUB|T|179|G;HGVS:c.179T>G;CorrespondingGene:1"]),
         ("{G QRAS} {V G12C}", ["tmVar:p|SUB|G|12|C;HGVS:p.G12C;CorrespondingGene:10;RS#:900002"]),
     ],
 )

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from chempipe.linking.codons import RESIDUE_OF
+
 _AMINO_ACIDS = {
     "A": "ala alanine",
     "C": "cys cysteine",
@@ -38,9 +40,12 @@ _RESIDUE_NAME = re.compile(
 )
 _SEQUENCE = re.compile(r"^\(?([cgmnpr])t? ?\. ?|^([cgp])(?=\d|[A-Z][a-z]{0,2}\d)")
 _ARROW = re.compile(r"-*>|→|⟶|=>|-to-|(?<=[A-Z\d]) to (?=[A-Z])")
+_SMALL_BASES = re.compile(r"(?<![A-Za-z])[acgt] ?> ?[acgt]\b")
+_ROMAN = "I II III IV V VI VII VIII IX X".split()  # noqa: SIM905
+_ROMAN_INTRON = re.compile(rf"IVS[ -]?({'|'.join(_ROMAN)})\b")
 
 # These read descriptions without spaces, in which a residue is one letter.
-_PLACE = r"(?:IVS(?:\d+|[IVX]+-?\d*))?[-+*]?\d+(?:[-+]\d+)?"
+_PLACE = r"(?:IVS\d+)?[-+*]?\d+(?:[-+]\d+)?"
 _RANGE = rf"(?P<place>{_PLACE}(?:_{_PLACE})?)"
 _SUBSTITUTIONS = [
     re.compile(pattern)
@@ -73,6 +78,7 @@ _KINDS = {"del": "DEL", "ins": "INS", "dup": "DUP", "delta": "DEL"}
 # These read descriptions in words.
 _WORDS = re.compile(r"[A-Za-z]+|(?<![A-Za-z\d])[-+]?\d[\d,]*(?:\.\d+)?|\d+")
 _ASIDES = re.compile(r"(?i)\b(exon|intron) \w+|(?<=ine|cid|top|han) \([A-Z]{1,3}\)")
+_INTRON = re.compile(r"(?i)intron (\d+)")
 _SIZE = re.compile(r"(?i)([\d.,]+|[a-z]+)[ -]?(kb|mb|bp|base|nucleotide|nt\b|amino)")
 _EDIT_WORDS = {
     "INDEL": r"indel|ins\w*[/-]del|del\w*[/-]ins",
@@ -100,7 +106,7 @@ class Form(NamedTuple):
             "FS": (self.old, self.place, self.new, self.stop),
             "Allele": (self.old, self.place),
             "DUP": (self.place, self.new, self.stop),
-        }.get(self.kind, (self.place, self.new or self.old * (self.kind == "DEL")))
+        }.get(self.kind, (self.place, self.new or self.old))
         return "|".join((self.sequence, self.kind, *fields))
 
     def hgvs(self) -> str | None:
@@ -130,10 +136,18 @@ def read_form(text: str) -> Form | None:
     given = _SEQUENCE.match(text)
     sequence = (given[1] or given[2]) if given else ""
     rest = _ARROW.sub(">", text[given.end() if given else 0 :])
+    rest = _SMALL_BASES.sub(lambda match: match[0].upper(), rest)
+    rest = _ROMAN_INTRON.sub(lambda match: f"IVS{_ROMAN.index(match[1]) + 1}", rest)
     rest, residues = _RESIDUE_NAME.subn(lambda match: _RESIDUES[match[1].lower()], rest)
     rest = re.sub(r"(?<=[\ds])\*(?=\d*\)?$)", "X", re.sub(r"^(nt|nucleotide)\b", "", rest))
     rest = _DELETION_INSERTION.sub("delins", re.sub(r"[ ()\[\],]", "", rest))
     form = _symbolic(rest, sequence or "p" * bool(residues)) or _in_words(text, sequence)
+    if form and form.kind == "SUB" and {form.old, form.new} <= RESIDUE_OF.keys():
+        codon = form.place.removeprefix("CODON")
+        if codon != form.place:  # "codon 26, GAG-->GCG"
+            return Form("p", "SUB", codon, RESIDUE_OF[form.old], RESIDUE_OF[form.new])
+    if form and (intron := _INTRON.search(text)) and form.place[:1] in ("+", "-"):
+        return form._replace(place=f"IVS{intron[1]}{form.place}")
     if form and form.sequence == "p" and residues:  # in Tyr-175 the dash is no minus
         return form._replace(place=form.place.lstrip("-"))
     if form and not sequence and form.old + form.new in _EITHER and re.fullmatch(r".\d+.", rest):
@@ -168,8 +182,8 @@ def _symbolic(text: str, sequence: str) -> Form | None:
                     place,
                     *(old, new) if not parts.get("last") else ("", new),
                 )
-            if kind == "Allele" and new not in ("", old):
-                kind = "SUB"
+            if kind == "Allele":  # two letters are a genotype
+                old, new = old + new, ""
             return Form(sequence or _guess(old, new), kind, place, old, new.replace("=", old))
     return None
 
@@ -193,7 +207,7 @@ def _in_words(text: str, sequence: str) -> Form | None:
     sequence = sequence or ("p" if (letters is residues and residues) or "amino" in text else "c")
     for kind, sign in _EDIT_WORDS.items():
         if re.search(sign, text, re.IGNORECASE):
-            new = "".join(letters) or count
+            new = "".join(dict.fromkeys(letters) if letters is bases else letters) or count
             place = "_".join(places[:1] + places[1:][-1:])
             return Form(sequence, kind, place, "", new, precise=False) if place or new else None
     if len(set(places)) > 1:

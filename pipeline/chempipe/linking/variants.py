@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from chempipe.dictionary.index import MISSING
 from chempipe.dictionary.keys import folded, hash_names
 from chempipe.dictionary.lexicon import Lexicon
 from chempipe.dictionary.store import Dictionary
+from chempipe.linking import codons
 from chempipe.linking.block import EXACT, Block, Links
 from chempipe.linking.gene_index import GeneIndex
 from chempipe.linking.variant_forms import Form, read_form, rs_number
@@ -122,7 +124,7 @@ class VariantLinker:
         after = np.isin(ends[:, 0], block.spans.stop[block.spans.rows_of("Gene")])
         for row in np.flatnonzero(after).tolist():
             variants[row].follows_gene = True
-        forms = {str(reading) for form, _ in read.values() for reading in _readings(form)}
+        forms = {spelling for form, _ in read.values() for spelling in _readings(form)}
         numbers = self._numbers.of_forms(list(forms))
         homes = self._numbers.genes([rs for _, rs in read.values() if rs])
         genes = self._genes_by_document(block, block.document[rows])
@@ -167,17 +169,32 @@ def _list_marks(tokens: Tokens) -> Array:
     return np.flatnonzero(conjunction | (comma & np.roll(bracket, 1)))
 
 
-def _readings(form: Form | None) -> list[Form]:
-    """List the forms under which the table may have this one, the likeliest first."""
+@lru_cache(maxsize=4096)
+def _readings(form: Form | None) -> dict[str, Form]:
+    """Map each spelling under which the table may have a form, likeliest first, to that form."""
     if not form or not form.place:
-        return []
+        return {}
     readings = [form._replace(sequence="p"), form] if form.ambiguous else [form]
     if form.kind == "SUB":  # authors often give a polymorphism's alleles in either order
         readings.append(form._replace(old=form.new, new=form.old))
     if form.sequence != "p":
         readings += [r._replace(sequence=s) for r in readings for s in ("c", "g", "")]
         readings += [r._replace(place=r.place.lstrip("+")) for r in readings]
-    return readings
+    if form.kind == "SUB" and form.place.isdecimal() and len(form.place) < 7:
+        readings += _at_the_other_level(form)
+    return {str(reading): reading for reading in readings}
+
+
+def _at_the_other_level(form: Form) -> list[Form]:
+    """Return the coding changes that can make a residue's, or the residues' that a base's makes."""
+    place = int(form.place)
+    if form.sequence == "p":
+        return [
+            Form("c", "SUB", str(3 * place - 2 + change.offset), change.old_base, change.new_base)
+            for change in codons.of_residues(form.old, form.new)
+        ]
+    changes = codons.of_bases((place - 1) % 3, form.old, form.new) if form.sequence == "c" else []
+    return [Form("p", "SUB", str((place + 2) // 3), change.old, change.new) for change in changes]
 
 
 def _distance(variant: _Variant, gene: _Gene) -> int:
@@ -208,9 +225,9 @@ def _look_up(
         variant.gene = among(homes[variant.rs]) or variant.gene or homes[variant.rs][0]
     if not variant.form:
         return
-    for form in _readings(variant.form):
-        if gene := among(numbers[str(form)]):
-            variant.gene, variant.rs = gene, numbers[str(form)][gene]
+    for spelling, form in _readings(variant.form).items():
+        if gene := among(numbers[spelling]):
+            variant.gene, variant.rs = gene, numbers[spelling][gene]
             if form.ambiguous and form.sequence == "p" and form.old == variant.form.old:
                 variant.form = form
             return
@@ -234,7 +251,7 @@ def _same(one: _Variant, other: _Variant) -> bool:
         if dna.place.isdecimal():
             codon = str((int(dna.place) + 2) // 3)
         return bool(protein.place) and codon == protein.place and "Allele" not in (a.kind, b.kind)
-    letters = {a.old, a.new} - {""}, {b.old, b.new} - {""}
+    letters = [set(f.old) if f.kind == "Allele" else {f.old, f.new} - {""} for f in (a, b)]
     kinds = {"SUB" if form.kind == "Allele" else form.kind for form in (a, b)}
     return (
         len(kinds) == 1
