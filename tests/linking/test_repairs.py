@@ -112,3 +112,11 @@ def test_a_citations_number_is_no_part_of_a_disease():
     tokens, spans = marked("{D quill disease1}, {D quill disease 1} and {D SCA1}")
     repaired = LINKER.repair(tokens, spans).spans
     assert markup(tokens, repaired) == ["{D quill disease}1, {D quill disease 1} and {D SCA1}"]
+
+
+def test_a_range_or_a_list_of_citations_is_no_part_of_a_disease():
+    tokens, spans = marked("{D quill disease4-6}, {D frailty1,4-6} and {D quill disease 4-6}")
+    repaired = LINKER.repair(tokens, spans).spans
+    assert markup(tokens, repaired) == [
+        "{D quill disease}4-6, {D frailty}1,4-6 and {D quill disease 4-6}"
+    ]

@@ -12,18 +12,22 @@ from chempipe.linking.mesh import MeshLinker
 from chempipe.text.spans import Spans
 from chempipe.text.tokens import Tokens
 
-_NUMBER, _WORD = r"^\d{1,2}$", r"^[a-z]{6,}$"
+_NUMBER, _JOINER, _WORD = r"^\d{1,2}$", r"^[-–,]$", r"^[a-z]{6,}$"
+_CITATIONS = [[_NUMBER, *[_JOINER, _NUMBER] * more] for more in range(3)]  # 1, 4-6 and 1,4-6
 
 
 def _without_citations(tokens: Tokens, spans: Spans) -> tuple[Tokens, Spans]:
-    """In "Alzheimer's disease1" the number is a superscript citation, and not a subtype."""
-    rows = spans.rows_of("Disease")
-    rows = rows[~tokens.spaced[spans.stop[rows] - 1] & (spans.stop - spans.first > 1)[rows]]
-    for back, pattern in (1, _NUMBER), (2, _WORD):
-        words = tokens.words.take(tokens.word[spans.stop[rows] - back])
-        rows = rows[np.asarray(pc.match_substring_regex(words, pattern))]
-    stop = spans.stop.copy()
-    stop[rows] -= 1
+    """Cut superscript citations off diseases: in "disease1" or "disease4-6" they are no subtype."""
+    diseases, stop = spans.rows_of("Disease"), spans.stop.copy()
+    for citation in _CITATIONS:
+        rows = diseases[(spans.stop - spans.first)[diseases] > len(citation)]
+        for back, pattern in enumerate([*citation, _WORD], start=1):
+            token = spans.stop[rows] - back
+            fits = np.asarray(
+                pc.match_substring_regex(tokens.words.take(tokens.word[token]), pattern)
+            )
+            rows = rows[fits if pattern == _WORD else fits & ~tokens.spaced[token]]
+        stop[rows] -= len(citation)
     return tokens, replace(spans, stop=stop)
 
 
